@@ -1,0 +1,1 @@
+"""Record linkage within one language and between Japanese and English."""

@@ -1,0 +1,1 @@
+"""The term-matching CRF: its features, kernel and training."""

@@ -1,0 +1,34 @@
+"""Why two records were linked: pieces of one beside pieces of the other."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Reason(IntEnum):
+    EQUAL = 0
+    ABBREVIATION = 1
+    CLOSE_STRING = 2
+    CLOSE_NUMBER = 3
+    READING = 4
+    MEANING = 5
+    NUMERAL = 6
+    LEARNED = 7
+    EMBEDDING = 8
+    NAME = 9
+    DATE = 10
+
+
+class AlignedTerms(NamedTuple):
+    """Columns are named; `start` and `end` count code points of the cell as the user wrote it."""
+
+    left_column: str
+    left_start: int
+    left_end: int
+    right_column: str
+    right_start: int
+    right_end: int
+    reason: str  # a Reason's name in lower case
+
+
+# The array form: `pair` is a position among the pairs explained, and columns and reasons are numbers.
+COLUMNS = ("pair", *AlignedTerms._fields)

@@ -1,0 +1,1 @@
+"""From aligned pairs to answers: the SVM, competition, clusters and the review queue."""

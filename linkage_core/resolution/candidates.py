@@ -1,0 +1,29 @@
+"""The pairs that resolution scores: those retrieved, and those that someone labelled."""
+
+import numpy as np
+
+from linkage_core.arrays import Arrays, concatenate, select
+from linkage_core.methods.method import Method
+
+
+def pair_keys(pairs: Arrays) -> np.ndarray:
+    """One number per pair, which sorts by left and then by right."""
+    return (pairs["left"].astype(np.int64) << 32) | pairs["right"]
+
+
+def with_labelled_pairs(method: Method, terms: Arrays, retrieved: Arrays) -> Arrays:
+    """Each pair once, in order, with its `label`: 1, 0, or -1 for none."""
+    labelled = method.task.labelled
+    missed = select(labelled, ~np.isin(pair_keys(labelled), pair_keys(retrieved)))
+    if len(missed["left"]):
+        retrieved = concatenate([retrieved, missed | {"features": method.align(terms, missed["left"], missed["right"])}])
+    keys, first = np.unique(pair_keys(retrieved), return_index=True)
+    pairs = select(retrieved, first)
+    label = np.full(len(keys), -1, np.int8)
+    if method.task.no_partner:
+        alone = np.array([id_ in method.task.no_partner for id_ in method.task.left.ids])
+        label[alone[pairs["left"]]] = 0
+        if method.task.deduplicates:
+            label[alone[pairs["right"]]] = 0
+    label[np.searchsorted(keys, pair_keys(labelled))] = labelled["label"]
+    return pairs | {"label": label}

@@ -1,0 +1,1 @@
+"""Finding each record's few likely partners without comparing all pairs."""

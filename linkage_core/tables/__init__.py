@@ -1,0 +1,1 @@
+"""Reading files and guessing what their columns are for."""

@@ -1,0 +1,66 @@
+"""Everything that a run depends on."""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linkage_core.arrays import Arrays
+from linkage_core.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Plain JSON values, so that a linkage can store them."""
+
+    method: str = "auto"
+    top: int = 10
+    one_to_one: bool | None = None  # None infers it from the data
+    crf: Mapping[str, Any] | None = None  # a CRF as JSON, in place of the shipped one
+
+
+@dataclass
+class Task:
+    """Two tables to link, or one to deduplicate.
+
+    Stages name a record by its position in `left` or `other`. The tables are sorted by id first, so that the order of
+    a file's rows changes nothing.
+    """
+
+    left: Table
+    right: Table | None = None
+    labels: Mapping[tuple[str, str], bool] = field(default_factory=dict)
+    no_partner: Set[str] = frozenset()  # left records known to have no partner
+    settings: Settings = Settings()
+
+    def __post_init__(self) -> None:
+        self.left = self.left.sorted_by_id()
+        if self.right is not None:
+            self.right = self.right.sorted_by_id()
+
+    @property
+    def deduplicates(self) -> bool:
+        return self.right is None
+
+    @property
+    def other(self) -> Table:
+        """The table that holds the candidates."""
+        return self.left if self.right is None else self.right
+
+    @property
+    def crosses_languages(self) -> bool:
+        return self.left.language != self.other.language
+
+    @cached_property
+    def labelled(self) -> Arrays:
+        """`left`, `right` and `label` of each labelled pair whose records are still there, in order."""
+        left, right = ({id_: at for at, id_ in enumerate(table.ids)} for table in (self.left, self.other))
+        pairs = {}
+        for (left_id, right_id), label in self.labels.items():
+            if left_id in left and right_id in right:
+                pair = left[left_id], right[right_id]
+                pairs[(min(pair), max(pair)) if self.deduplicates else pair] = label
+        rows = np.array([(*pair, label) for pair, label in sorted(pairs.items())], np.int32).reshape(-1, 3)
+        return {"left": rows[:, 0].copy(), "right": rows[:, 1].copy(), "label": rows[:, 2].astype(bool)}
