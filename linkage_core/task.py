@@ -1,9 +1,9 @@
 """Everything that a run depends on."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,26 @@ class Settings:
     top: int = 10
     one_to_one: bool | None = None  # None infers it from the data
     crf: Mapping[str, Any] | None = None  # a CRF as JSON, in place of the shipped one
+    encoder: str | None = None  # a sentence-transformers model's name or folder
+    # The embedding paper's equations 2 and 3
+    alpha: float = 0.6
+    beta: float = 0.2
+    gamma: float = 0.2
+    d_max: float = 20
+    translation_column: str | None = None
+
+
+class Artist(NamedTuple):
+    """One entry of an authority list."""
+
+    names: Sequence[str]  # in any script, aliases included
+    generation: int | None = None
+
+
+class GlossaryEntry(NamedTuple):
+    japanese: str
+    english: str
+    correct: bool = True  # False forbids learning this pair
 
 
 @dataclass
@@ -34,6 +54,9 @@ class Task:
     labels: Mapping[tuple[str, str], bool] = field(default_factory=dict)
     no_partner: Set[str] = frozenset()  # left records known to have no partner
     settings: Settings = Settings()
+    authority: Sequence[Artist] = ()
+    glossary: Sequence[GlossaryEntry] = ()
+    embeddings: Arrays | None = None  # both languages' word vectors and the mapping between them
 
     def __post_init__(self) -> None:
         self.left = self.left.sorted_by_id()
