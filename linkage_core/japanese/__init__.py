@@ -1,0 +1,1 @@
+"""Japanese dictionaries, readings, romanisation and eras."""
