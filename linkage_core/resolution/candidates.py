@@ -16,7 +16,9 @@ def with_labelled_pairs(method: Method, terms: Arrays, retrieved: Arrays) -> Arr
     labelled = method.task.labelled
     missed = select(labelled, ~np.isin(pair_keys(labelled), pair_keys(retrieved)))
     if len(missed["left"]):
-        retrieved = concatenate([retrieved, missed | {"features": method.align(terms, missed["left"], missed["right"])}])
+        retrieved = concatenate(
+            [retrieved, missed | {"features": method.align(terms, missed["left"], missed["right"])}]
+        )
     keys, first = np.unique(pair_keys(retrieved), return_index=True)
     pairs = select(retrieved, first)
     label = np.full(len(keys), -1, np.int8)

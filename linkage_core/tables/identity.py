@@ -1,0 +1,72 @@
+"""Which record is which: the user's own id, or else one derived from the record's content."""
+
+import hashlib
+import re
+from collections import Counter
+
+from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.delimited import Grid
+from linkage_core.tables.headers import header_words, role_of_header
+from linkage_core.tables.table import Role
+
+MAX_ID_LENGTH = 500
+
+_CODE = re.compile(r"[^\s\d]{0,12}\d\S{0,40}")
+
+
+def identify(grid: Grid) -> tuple[int | None, list[str]]:
+    """The id column, if there is one, and each row's id."""
+    for column, name in enumerate(grid.columns):
+        if header_words(name) == "id":
+            return column, _checked_ids(grid, column)
+    # Any other column is only likely to be the id, so one that repeats is passed over rather than refused.
+    named = [column for column, name in enumerate(grid.columns) if role_of_header(name) is Role.ID]
+    for column in named + ([0] if _looks_like_codes(grid) else []):
+        ids = _values(grid, column)
+        if len(set(ids)) == len(ids) and all(0 < len(id_) <= MAX_ID_LENGTH for id_ in ids):
+            return column, ids
+    return None, _content_ids(grid)
+
+
+def _values(grid: Grid, column: int) -> list[str]:
+    return [row[column].strip() for row in grid.rows]
+
+
+def _looks_like_codes(grid: Grid) -> bool:
+    """Whether the first column holds codes. Row numbers do not count: they shift when a row is added."""
+    values = _values(grid, 0)
+    if role_of_header(grid.columns[0]) is not None or not all(map(_CODE.fullmatch, values)):
+        return False
+    return not any(all(value == str(n) for n, value in enumerate(values, start)) for start in (0, 1))
+
+
+def _checked_ids(grid: Grid, column: int) -> list[str]:
+    ids = _values(grid, column)
+    first_rows: dict[str, int] = {}
+    for id_, row in zip(ids, grid.row_numbers, strict=True):
+        if not id_:
+            raise InputError(gettext_noop("Row %(row)s has no value in the id column."), row=row)
+        if len(id_) > MAX_ID_LENGTH:
+            raise InputError(
+                gettext_noop("The id in row %(row)s is longer than %(limit)s characters."), row=row, limit=MAX_ID_LENGTH
+            )
+        if first_rows.setdefault(id_, row) != row:
+            raise InputError(
+                gettext_noop("Row %(row)s repeats the id “%(id)s” of row %(first)s. Each record needs its own id."),
+                row=row,
+                id=id_,
+                first=first_rows[id_],
+            )
+    return ids
+
+
+def _content_ids(grid: Grid) -> list[str]:
+    """A hash of the row, and which occurrence of that row it is. Neither column order nor empty columns matter."""
+    seen: Counter[str] = Counter()
+    ids = []
+    for row in grid.rows:
+        content = "\x1f".join(sorted(filter(None, map(str.strip, row))))
+        digest = hashlib.blake2b(content.encode(), digest_size=8).hexdigest()
+        seen[digest] += 1
+        ids.append(f"{digest}-{seen[digest]}")
+    return ids

@@ -1,0 +1,84 @@
+"""Guessing each column's role and the table's language: from the header, and where that is silent from the values."""
+
+import heapq
+import re
+import zlib
+from collections.abc import Callable, Sequence
+from statistics import median
+
+from linkage_core.tables.delimited import Grid
+from linkage_core.tables.headers import role_of_header
+from linkage_core.tables.table import Role
+
+SAMPLE_ROWS = 500
+MAX_TITLE_LENGTH = 200  # a column whose typical value is longer holds descriptions
+
+_JAPANESE = re.compile("[ぁ-ヿ㐀-鿿ｦ-ﾟ]")
+_LATIN = re.compile("[A-Za-zＡ-ｚ]")
+_URL = re.compile(r"https?://\S+$")
+_DATE = re.compile(
+    r"\D{0,20}(1\d|20)\d\d(?!\d).{0,20}$|.{0,20}(\dth century|世紀|時代|[\d元一二三四五六七八九十]年).{0,12}$"
+    r"|(寛政|享和|文化|文政|天保|弘化|嘉永|安政|万延|文久|元治|慶応|明治|大正|昭和|平成|令和).{0,8}$"
+)
+_HOLDER = re.compile(r"(?i).*(museum|museo|musée|institute|library|gallery|美術館|博物館|図書館|資料館)")
+_MEDIUM = re.compile(r"(?i).*(woodblock|woodcut|\bink\b|on paper|on silk|on canvas|木版|錦絵|紙本|絹本|大判)")
+_PERSON = re.compile(
+    r"([A-ZÀ-Ž][^\s\d]*,? ){1,3}[A-ZÀ-Ž][^\s\d]*( \(.*\))?$|(.代目?)?[㐀-鿿々 　]{2,6}([〈(（].*|\d)?$"
+)
+_SERIES = re.compile(r"(?i).*(views|stations|series|scenes|famous|[景次集揃]$|名所|之内)")
+
+
+def guess_roles(grid: Grid, id_column: int | None) -> list[Role]:
+    sample = _sample(grid)
+    values = [[cell for row in sample if (cell := row[column].strip())] for column in range(len(grid.columns))]
+    roles = [role_of_header(name) for name in grid.columns]
+    for column, cells in enumerate(values):
+        if column == id_column:
+            roles[column] = Role.ID
+        elif _mostly(_URL.match, cells) or (roles[column] in (None, Role.OTHER) and _holds_holders(cells)):
+            roles[column] = Role.IGNORED
+        elif roles[column] is Role.ID or (roles[column] is None and _repeats(cells) and _mostly(_MEDIUM.match, cells)):
+            roles[column] = Role.OTHER
+
+    def assign(role: Role, fits: Callable[[list[str]], bool], merit: Callable[[list[str]], int] = len) -> None:
+        candidates = [column for column, cells in enumerate(values) if roles[column] is None and cells and fits(cells)]
+        if role not in roles and candidates:
+            roles[max(candidates, key=lambda column: merit(values[column]))] = role
+
+    assign(Role.DATE, lambda cells: _mostly(_DATE.match, cells))
+    assign(Role.TITLE, _could_be_titles, merit=lambda cells: sum(map(len, set(cells))))
+    assign(Role.SERIES, lambda cells: _repeats(cells) and _mostly(_SERIES.match, cells))
+    assign(Role.ARTIST, lambda cells: _mostly(_PERSON.match, cells))
+    return [role or Role.OTHER for role in roles]
+
+
+def guess_language(grid: Grid, roles: Sequence[Role]) -> str:
+    """The language of the fullest title column, or of the first among those that are about as full."""
+    sample = _sample(grid)
+    titles = [[row[at] for row in sample if row[at].strip()] for at, role in enumerate(roles) if role is Role.TITLE]
+    most = max(map(len, titles), default=0)
+    texts = next(cells for cells in titles if len(cells) >= 0.8 * most) if most else [" ".join(row) for row in sample]
+    # A Japanese character says about as much as three letters.
+    japanese = sum(3 * len(_JAPANESE.findall(text)) > len(_LATIN.findall(text)) for text in texts)
+    return "ja" if japanese > 0.4 * len(texts) else "en"
+
+
+def _sample(grid: Grid) -> list[list[str]]:
+    """Drawn by hash, so that the order of rows changes no guess."""
+    return heapq.nsmallest(SAMPLE_ROWS, grid.rows, key=lambda row: zlib.crc32("".join(row).encode()))
+
+
+def _mostly(matches: Callable[[str], object], cells: list[str]) -> bool:
+    return sum(bool(matches(cell[:MAX_TITLE_LENGTH])) for cell in cells) > 0.6 * len(cells)
+
+
+def _repeats(cells: list[str]) -> bool:
+    return len(set(cells)) <= 0.6 * len(cells)
+
+
+def _holds_holders(cells: list[str]) -> bool:
+    return _repeats(cells) and _mostly(_HOLDER.match, cells)
+
+
+def _could_be_titles(cells: list[str]) -> bool:
+    return median(map(len, cells)) <= MAX_TITLE_LENGTH and _mostly(lambda cell: any(map(str.isalpha, cell)), cells)
