@@ -1,0 +1,90 @@
+"""The term-matching CRF of Vu, Takasu and Adachi: features with their weights, stored as JSON."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from linkage_core.alignment.features import GENERAL, Feature, Lookup, feature_sums, fire, lookup, site_scores
+from linkage_core.alignment.kernel import path_indicators, viterbi
+from linkage_core.alignment.matches import Matches, find_edges
+from linkage_core.errors import InputError, gettext_noop
+
+FORMAT = 1
+MAX_FEATURES = 20_000
+MAX_SIMILARITIES = 32
+
+
+class Alignment(NamedTuple):
+    labels: np.ndarray  # (terms,) each term's match, or NULL
+    features: np.ndarray  # (pairs, features) equations 9 and 10
+
+
+@dataclass(frozen=True)
+class Crf:
+    similarities: Sequence[str]  # the columns of `Matches.similarities`
+    features: Sequence[Feature]
+    weights: Sequence[float]
+    trained_on: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def untrained(cls, similarities: Sequence[str], features: Sequence[Feature]) -> Self:
+        return cls(similarities, features, [0.0] * len(features))
+
+    @cached_property
+    def field_types(self) -> list[str]:
+        """What `Matches.field_type` counts in."""
+        return list(dict.fromkeys([GENERAL, *(feature.field_type for feature in self.features)]))
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        return lookup(self.features, self.field_types, self.similarities)
+
+    def with_features(self, features: Sequence[Feature]) -> Self:
+        """The same model over other features: those that it knows keep their weights, and the rest start at 0."""
+        known = dict(zip(self.features, self.weights, strict=True))
+        return replace(self, features=features, weights=[known.get(feature, 0.0) for feature in features])
+
+    def align(self, matches: Matches) -> Alignment:
+        """Equation 2: the most probable labelling of each pair, and its features divided by |Y|."""
+        edges = find_edges(matches)
+        firings = fire(matches, edges, self.lookup)
+        scores = site_scores(firings, np.array(self.weights, float), len(matches.start), len(edges.previous))
+        labels = viterbi(matches, edges, *scores)
+        lengths = np.diff(matches.pair_terms)
+        sums = feature_sums(firings, *path_indicators(edges, labels), len(lengths), len(self.features))
+        sums /= np.maximum(lengths, 1)[:, None]
+        return Alignment(labels, sums)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": "crf",
+            "format": FORMAT,
+            "trained_on": dict(self.trained_on),
+            "similarities": list(self.similarities),
+            "features": [[*feature, weight] for feature, weight in zip(self.features, self.weights, strict=True)],
+        }
+
+    @classmethod
+    def from_json(cls, stored: Any) -> Self:
+        try:
+            if stored["kind"] == "crf" and stored["format"] > FORMAT:
+                raise InputError(gettext_noop("This model was saved by a newer linkserver. Upgrade to open it."))
+            rows = stored["features"]
+            features, weights = [Feature(*row[:-1]) for row in rows], [float(row[-1]) for row in rows]
+            crf = cls(list(map(str, stored["similarities"])), features, weights, dict(stored["trained_on"]))
+            sound = (
+                stored["kind"] == "crf"
+                and 0 < len(set(features)) == len(rows) <= MAX_FEATURES
+                and len(crf.similarities) <= MAX_SIMILARITIES
+                and all(map(math.isfinite, weights))
+                and (crf.lookup.nodes >= 0).any()
+            )
+        except (LookupError, TypeError, ValueError, OverflowError):
+            sound = False
+        if not sound:
+            raise InputError(gettext_noop("This is not an alignment model that linkserver exported."))
+        return crf
