@@ -1,0 +1,1 @@
+"""Word vectors, the linear mapping between two languages, and the optional sentence encoder."""
