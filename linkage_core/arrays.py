@@ -23,3 +23,10 @@ def offsets(lengths: Iterable[int] | np.ndarray) -> np.ndarray:
     """Where each run of a flat array starts, followed by the array's length."""
     counts = lengths if isinstance(lengths, np.ndarray) else np.fromiter(lengths, np.int64)
     return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+
+
+def expand(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every number in each of some ranges, after the position of the range that it is from."""
+    counts = stops - starts
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) + (starts - offsets(counts)[:-1])[owner]

@@ -1,0 +1,97 @@
+"""Turning the dictionaries' entries into the arrays that `dictionary` maps."""
+
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import jamdict_data
+import numpy as np
+
+from linkage_core.arrays import Arrays, expand, offsets
+from linkage_core.japanese import sources
+from linkage_core.japanese.dictionary import (
+    LONGEST_FORM,
+    LONGEST_READING,
+    form_keys,
+    in_lexicon,
+    meaning_key,
+    word_keys,
+)
+from linkage_core.japanese.romaji import plain_letters, romanise
+from linkage_core.japanese.spelling import fold_kana, fold_spelling
+from linkage_core.text.stems import STOP_WORDS, stem
+
+_REMARK = re.compile(r" *\([^)\n]*\)")
+_LONGEST_GLOSS = 5  # words; a longer one is a description, whose words do not translate the form
+_LONGEST_TRANSLATION = 40  # bytes
+_USES_OF_AN_ENGLISH_WORD = 3  # a Japanese word such as "miya" also turns up in a gloss now and then
+
+
+def compile_dictionary() -> Arrays:
+    address = Path(jamdict_data.JAMDICT_DB_PATH).as_uri() + "?immutable=1"
+    with closing(sqlite3.connect(address, uri=True)) as database:
+        return _readings(*zip(*sources.readings(database), strict=True)) | _glosses(
+            *zip(*sources.glosses(database), strict=True)
+        )
+
+
+def _each(change: Callable[[str], str], texts: Sequence[str]) -> list[str]:
+    """A million short texts take a fraction of the time as one long one."""
+    return change("\n".join(texts)).split("\n")
+
+
+def _forms(written: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each form's key, and whether it is short enough to be looked up."""
+    folded = _each(fold_spelling, written)
+    return form_keys(folded), np.fromiter(map(len, folded), int) <= LONGEST_FORM
+
+
+def _best_rows(usable: np.ndarray, form: np.ndarray, value: np.ndarray, cost: np.ndarray) -> np.ndarray:
+    """The cheapest usable row for each form and value, ordered by form."""
+    rows = np.flatnonzero(usable)
+    rows = rows[np.lexsort((cost[rows], value[rows], form[rows]))]
+    return rows[np.r_[True, (form[rows[1:]] != form[rows[:-1]]) | (value[rows[1:]] != value[rows[:-1]])]]
+
+
+def _readings(written: Sequence[str], kana: Sequence[str], costs: Sequence[float]) -> Arrays:
+    form, usable = _forms(written)
+    romaji = _each(lambda text: romanise(fold_kana(text)), kana)
+    usable &= [len(reading) <= LONGEST_READING and bool(re.fullmatch("[a-z]*", reading)) for reading in romaji]
+    letters = np.array([reading.encode() for reading in romaji], f"S{LONGEST_READING}")
+    cost = np.array(costs, np.float32)
+    rows = _best_rows(usable, form, word_keys(romaji), cost)
+    return {"reading_form": form[rows], "reading_letters": letters[rows], "reading_cost": cost[rows]}
+
+
+def _glosses(written: Sequence[str], english: Sequence[str], qualities: Sequence[float]) -> Arrays:
+    form, usable = _forms(written)
+    english = _each(lambda text: _REMARK.sub("", text), english)
+    uses = Counter(map(stem, re.findall(r"(?<![\w'-])[a-z]+", "\n".join(set(english)))))
+    lexicon = np.unique(word_keys(word for word, count in uses.items() if count >= _USES_OF_AN_ENGLISH_WORD))
+
+    glosses = [
+        [word for word in re.findall("[a-z]+", gloss) if word not in STOP_WORDS]
+        for gloss in _each(lambda text: plain_letters(text.replace("'s", "")), english)
+    ]
+    vocabulary = sorted({word for gloss in glosses for word in gloss})
+    keys = dict(zip(vocabulary, word_keys(map(meaning_key, vocabulary, in_lexicon(vocabulary, lexicon))), strict=True))
+    meaning = np.fromiter((keys[word] for gloss in glosses for word in gloss), np.uint32)
+    bounds = offsets(map(len, glosses))
+    entry, _ = expand(bounds[:-1], bounds[1:])
+    length = np.diff(bounds)[entry]
+    quality = (np.array(qualities)[entry] * (1.12 - 0.12 * length)).astype(np.float32)
+    rows = _best_rows(usable[entry] & (length <= _LONGEST_GLOSS), form[entry], meaning, -quality)
+
+    short = np.flatnonzero(usable & [0 < len(gloss.encode()) <= _LONGEST_TRANSLATION for gloss in english])
+    translated, first = np.unique(form[short], return_index=True)
+    return {
+        "lexicon": lexicon,
+        "gloss_form": form[entry[rows]],
+        "gloss_meaning": meaning[rows],
+        "gloss_quality": quality[rows],
+        "translation_form": translated,
+        "translation_text": np.array([english[row].encode() for row in short[first]]),
+    }

@@ -1,0 +1,31 @@
+import pytest
+
+from linkage_core.task import Artist
+from linkage_core.text.names import Authority, Name, parse_names
+
+
+@pytest.mark.parametrize("text", ["二代歌川広重", "二代目 歌川廣重", "歌川広重〈2〉", "歌川広重２", "歌川広重（二世）"])
+def test_a_japanese_generation_is_read_wherever_it_stands(text):
+    assert parse_names(text) == [Name(("歌川広重",), 2)]
+
+
+def test_word_order_accents_and_remarks_do_not_change_a_latin_name():
+    spellings = ["Andō Hiroshige", "Hiroshige Andou", "attributed to And^o, Hiroshige (Japanese, 1797-1858)"]
+    assert len({name.key for text in spellings for name in parse_names(text)}) == 1
+
+
+def test_a_cell_can_name_several_people():
+    names = parse_names("歌川豊国3（歌川国貞1）　歌川国久")
+    assert [(name.key, name.generation) for name in names] == [("歌川豊国", 3), ("歌川国貞", 1), ("歌川国久", None)]
+
+
+@pytest.mark.parametrize("text", ["", "unknown Japanese", "Anonymous", "作者不詳"])
+def test_an_unknown_artist_is_nobody(text):
+    assert parse_names(text) == []
+
+
+def test_an_authority_list_tells_generations_apart():
+    authority = Authority([Artist(["歌川広重", "Utagawa Hiroshige"]), Artist(["歌川広重", "Utagawa Hiroshige"], 2)])
+    assert authority.look_up("歌川廣重") == authority.look_up("Hiroshige Utagawa I") == {0}
+    assert authority.look_up("二代歌川広重") == authority.look_up("Utagawa Hiroshige II") == {1}
+    assert authority.look_up("Utagawa Hiroshige III") == set()
