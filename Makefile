@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+CORE := $(shell find linkage_core -name '*.py' -o -name '*.json' -o -name '*.csv')
+
+.PHONY: run install test lint messages constraints
+
+# Options go in ARGS: make run ARGS="--port 8080"
+run: install
+	@exec $(BIN)/linkserver serve $(ARGS)
+
+install: .venv/warmed-up
+
+test: install .venv/tools-installed
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/tools-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/python -W ignore:Got:RuntimeWarning manage.py makemigrations --check --dry-run
+	$(BIN)/lint-imports --no-cache
+
+# Needs GNU gettext. The compiled catalogue is committed, so that users do not.
+messages: .venv/installed
+	$(BIN)/python manage.py refresh_messages
+
+# Records the versions installed here as the tested ones.
+constraints: .venv/tools-installed
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "linkserver needs Python 3.11 or later: name one, as in make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the Python packages (a few minutes, this once)"
+	@$(PIP) --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/tools-installed: .venv/installed
+	@echo "Installing the test tools"
+	@$(PIP) --constraint constraints.txt --editable '.[dev]'
+	@touch $@
+
+.venv/warmed-up: .venv/installed $(CORE)
+	@echo "Compiling the dictionaries and the kernels"
+	@$(BIN)/python -m linkage_core.warm_up
+	@touch $@
