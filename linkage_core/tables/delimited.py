@@ -33,7 +33,7 @@ class Grid(NamedTuple):
 
 
 def read_grid(data: bytes, may_be_empty: bool = False) -> Grid:
-    text = _decode(data)
+    text = _table_text(data)
     separator = max(SEPARATORS, key=lambda separator: _fit(text, separator))
     head = list(islice(_rows(text, separator), HEAD_ROWS))
     if not head:
@@ -55,10 +55,15 @@ def read_grid(data: bytes, may_be_empty: bool = False) -> Grid:
     return Grid(_column_names(header), rows, [number for number, _ in body])
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str | None:
+    """None for bytes that are not text."""
     match = from_bytes(data, cp_isolation=ENCODINGS).best()
-    text = str(match)
-    if match is None or _ANOTHER_FORMAT.match(text) or _BINARY.search(text, 0, 1024):
+    return None if match is None else str(match)
+
+
+def _table_text(data: bytes) -> str:
+    text = decode(data)
+    if text is None or _ANOTHER_FORMAT.match(text) or _BINARY.search(text, 0, 1024):
         raise InputError(gettext_noop("The file is not a table: row 1 is not CSV text. Save it as CSV and try again."))
     if "\x00" in text:
         line = text.count("\n", 0, text.index("\x00")) + 1
