@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from linkage_core.arrays import Arrays
+from linkage_core.errors import InputError, gettext_noop
 from linkage_core.tables.table import Table
 
 
@@ -26,6 +28,14 @@ class Settings:
     gamma: float = 0.2
     d_max: float = 20
     translation_column: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.top < 1:
+            raise InputError(gettext_noop("At least one candidate must be listed for each record."))
+        if not (0 < self.alpha < inf and 0 <= self.beta < inf and 0 <= self.gamma < inf):
+            raise InputError(gettext_noop("The title's weight α must be above 0, and β and γ must be 0 or more."))
+        if not 0 < self.d_max < inf:
+            raise InputError(gettext_noop("d_max must be a number of years above 0."))
 
 
 class Artist(NamedTuple):
@@ -56,7 +66,7 @@ class Task:
     settings: Settings = Settings()
     authority: Sequence[Artist] = ()
     glossary: Sequence[GlossaryEntry] = ()
-    embeddings: Arrays | None = None  # both languages' word vectors and the mapping between them
+    embeddings: Mapping[str, np.ndarray] | None = None  # `Embeddings.to_arrays()`: word vectors and their mapping
 
     def __post_init__(self) -> None:
         self.left = self.left.sorted_by_id()

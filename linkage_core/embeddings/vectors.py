@@ -1,0 +1,38 @@
+"""One language's word vectors, and equation 1: a text is the mean of its words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from linkage_core.arrays import offsets
+
+MAX_WORDS = 500_000  # the most frequent are kept
+
+
+@dataclass(frozen=True, eq=False)
+class WordVectors:
+    words: Sequence[str]  # as `tokens` spells them, the most frequent first
+    matrix: np.ndarray  # (words, dimensions)
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    def known(self, texts: Iterable[Sequence[str]]) -> int:
+        """How many words of the texts have a vector."""
+        return sum(word in self.rows for words in texts for word in words)
+
+    def means(self, texts: Sequence[Sequence[str]]) -> np.ndarray:
+        """Shape (texts, dimensions). Unknown words are left out, and a text of those alone is zero."""
+        rows = [[self.rows[word] for word in words if word in self.rows] for words in texts]
+        shares = np.array([1 / len(own) for own in rows for _ in own], np.float32)
+        columns = np.array([row for own in rows for row in own], np.int64)
+        return csr_array((shares, columns, offsets(map(len, rows))), (len(rows), len(self.words))) @ self.matrix
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Each row at length 1, or still zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
