@@ -27,7 +27,9 @@ Labelled = tuple[np.ndarray, np.ndarray]
 
 
 def described(folder: Path, method: str, artists: Path) -> Labelled:
-    left, *right = (path for name in ("records", "left", "ja", "right", "en") if (path := folder / f"{name}.csv").exists())
+    left, *right = (
+        path for name in ("records", "left", "ja", "right", "en") if (path := folder / f"{name}.csv").exists()
+    )
     task = read_task(left, right[0] if right else None, folder / "truth.csv", Settings(method), artists)
     truth = set(zip(task.labelled["left"].tolist(), task.labelled["right"].tolist(), strict=True))
     task = read_task(left, right[0] if right else None, None, Settings(method), artists)
@@ -50,14 +52,16 @@ def main() -> None:
     weights = json.loads(WEIGHTS.read_text())
     for method in options.methods:
         for kind, names in SETS.items():
-            sets = {name: described(options.data / name, method, options.data / "support/artists.csv") for name in names}
+            sets = {
+                name: described(options.data / name, method, options.data / "support/artists.csv") for name in names
+            }
             for name, (features, labels) in sets.items():
                 others = fitted([other for key, other in sets.items() if key != name])
                 probability = calibration.probabilities(features, np.full(len(labels), -1), others)
                 sure = probability >= 0.5
                 print(
                     f"{method}, {name}: expected {probability.sum():.0f} true candidates and found {labels.sum():.0f}; "
-                    f"of {sure.sum()} matches, expected {probability[sure].sum():.0f} and found {labels[sure].sum():.0f}",
+                    f"of {sure.sum()} matches, {probability[sure].sum():.0f} and {labels[sure].sum():.0f}",
                     flush=True,
                 )
             weights[method][kind] = fitted(list(sets.values())).round(2).tolist()

@@ -77,7 +77,9 @@ def main() -> None:
         files = folder / "ja.csv", folder / "en.csv", folder / "truth.csv"
         labelled = read_task(*files, Settings("embedding"), support / "artists.csv")
         task, truth = replace(labelled, labels={}), sorted(labelled.labels)
-        print(f"\n| {name} | " + " | ".join(f"{it}@{n}" for it in "PR" for n in range(1, 6)) + " |\n" + "|---" * 11 + "|")
+        print(
+            f"\n| {name} | " + " | ".join(f"{it}@{n}" for it in "PR" for n in range(1, 6)) + " |\n" + "|---" * 11 + "|"
+        )
         for variant, parts in variants(task, truth, vectors, examples):
             print(row(variant, parts), flush=True)
         for model in options.encoder:

@@ -44,4 +44,6 @@ def fit_weights(described: np.ndarray, labels: np.ndarray, prior: np.ndarray, sp
 def probabilities(described: np.ndarray, labels: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """`labels` are 1, 0, or -1 for none."""
     known = labels >= 0
-    return expit(described @ (fit_weights(described[known], labels[known], prior, PRIOR_SPREAD) if known.any() else prior))
+    return expit(
+        described @ (fit_weights(described[known], labels[known], prior, PRIOR_SPREAD) if known.any() else prior)
+    )

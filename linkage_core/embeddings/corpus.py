@@ -56,7 +56,7 @@ def _lines(head: bytes, stream: IO[bytes]) -> Iterator[str]:
     match = from_bytes(whole, cp_isolation=ENCODINGS).best()
     if match is None or _NOT_TEXT.search(str(match), 0, 1024):
         raise InputError(gettext_noop("The file is neither plain text nor a Wikipedia dump. Save it as UTF-8 text."))
-    text = io.TextIOWrapper(stream, match.encoding, errors="replace")
+    text = io.TextIOWrapper(stream, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, errors="replace")
     while line := text.readline(LONGEST_LINE):
         yield line
     text.detach()

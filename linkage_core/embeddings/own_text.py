@@ -1,14 +1,14 @@
-"""Vectors and a mapping for someone who has supplied none: the records are the corpus, and the dictionary translates."""
+"""Vectors and a mapping where none were supplied: the records are the corpus, and the dictionary translates."""
 
 import numpy as np
 
+from linkage_core.embeddings.glossing import Translator
 from linkage_core.embeddings.mapping import Embeddings, Examples, fit
 from linkage_core.embeddings.skip_gram import train
 from linkage_core.embeddings.skip_gram_settings import SkipGram
 from linkage_core.embeddings.tokens import tokens
 from linkage_core.embeddings.vectors import WordVectors, unit
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.embeddings.glossing import Translator
 from linkage_core.task import Task
 
 # Rare words tell records apart, and one thread makes every run alike.

@@ -13,7 +13,8 @@ from linkage_core.errors import InputError
 TEXT = "東海道の宿場を旅する。\n富士山に雪が降った。\n"
 DUMP = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">
 <page><title>Fuji</title><ns>0</ns><id>1</id><revision>
-<text>{{Infobox|height=3776}}Fuji is a [[volcano|mountain]] in [[Japan]].&lt;ref&gt;Atlas&lt;/ref&gt;</text></revision></page>
+<text>{{Infobox|height=3776}}Fuji is a [[volcano|mountain]] in [[Japan]].&lt;ref&gt;Atlas&lt;/ref&gt;</text>
+</revision></page>
 <page><title>Talk:Fuji</title><ns>1</ns><id>2</id><revision><text>I disagree.</text></revision></page>
 <page><title>Fujisan</title><ns>0</ns><id>3</id><revision><text>#REDIRECT [[Fuji]]</text></revision></page>
 </mediawiki>"""

@@ -114,7 +114,9 @@ def test_row_order_changes_nothing(task, files):
 def test_a_labelled_pair_keeps_its_label_and_is_not_asked(task):
     labels = {pair(task, 1, 1): False, pair(task, 2, 5): True}
     found = {link[:2]: link for link in run(replace(task, labels=labels))}
-    assert {ids: (found[ids].match, found[ids].ask) for ids in labels} == {ids: (it, None) for ids, it in labels.items()}
+    assert {ids: (found[ids].match, found[ids].ask) for ids in labels} == {
+        ids: (it, None) for ids, it in labels.items()
+    }
 
 
 def test_a_record_without_a_partner_gets_no_match(task):

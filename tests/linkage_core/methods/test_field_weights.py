@@ -78,7 +78,7 @@ def test_the_weights_decide_between_title_and_date():
 def test_a_column_of_translations_replaces_the_dictionary():
     files = "id,title,mine\n1,凱風快晴,Red Fuji\n2,雪,", "id,title\nred,Red Fuji\nsnow,Snow"
     assert ranking(task_of(*files, translation_column="mine")) == ["red", "snow"]
-    with pytest.raises(InputError, match="no column|column called"):
+    with pytest.raises(InputError, match="column called “theirs”"):
         ranking(task_of(*files, translation_column="theirs"))
 
 

@@ -26,7 +26,7 @@ def test_an_authority_list_gives_names_aliases_and_generations():
         (read_authority, "name,generation\nHiroshige,elder", "Row 2 has the generation “elder”"),
         (read_glossary, "source,target\nsnow,sneeuw", "column of Japanese"),
         (read_glossary, f"ja,en\n雪,{'x' * 501}", "Row 2 has a term of more"),
-        (read_text_pairs, "ja,en\n", "no pairs"),
+        (read_text_pairs, "ja,en\n雪,", "no pairs"),
     ],
 )
 def test_a_bad_list_is_refused_with_its_cause(reader, text, cause):
