@@ -18,6 +18,7 @@ _NAMES = re.compile(
     r"\b(names?|alias(es)?|variants?|aka|kanji|kana|reading|romaji|romani[sz](ed|ation)|japanese|english|ja|en)\b"
     r"|名前|氏名|人名|姓名|別名|別称|雅号|画号|^号$|漢字|読み|よみ|ヨミ|ローマ字|日本語|英語|英名"
 )
+_ALIASES = re.compile(r"alias|variant|aka|kana|reading|別|号|読み|よみ|ヨミ")  # such columns come last
 _GENERATION = re.compile(r"generation|世代|代数|代目|代")
 _SEPARATOR = re.compile(r"[;；|、\n]")
 
@@ -27,6 +28,7 @@ def read_authority(data: bytes) -> list[Artist]:
     grid = read_grid(data)
     headers = [header_words(name) for name in grid.columns]
     columns = [at for at, name in enumerate(headers) if _NAMES.search(name) or role_of_header(name) is Role.ARTIST]
+    columns.sort(key=lambda at: bool(_ALIASES.search(headers[at])))
     generations = [at for at, name in enumerate(headers) if _GENERATION.fullmatch(name)]
     if not columns:
         raise InputError(gettext_noop("No column holds names. Call such columns “japanese”, “english” or “aliases”."))

@@ -24,7 +24,7 @@ _WRONG = ("0", "0.0", "false", "no", "×", "誤")
 
 
 def read_text_pairs(data: bytes) -> list[tuple[str, str]]:
-    """The first two columns of text, with or without a header."""
+    """The first Japanese column and the first other one, or else the first two of text. A header is optional."""
     lines = [line.rstrip("\n").split("\t") for line in passages(io.BytesIO(data)) if line.strip()]
     # Sentences between tabs are published unquoted, and many start with a quotation mark.
     if lines and all(len(cells) == 2 for cells in lines):
@@ -32,9 +32,8 @@ def read_text_pairs(data: bytes) -> list[tuple[str, str]]:
     else:
         grid = read_grid(data, may_be_empty=True)
     rows = _rows(grid)
-    columns = _text_columns(grid, rows)
-    pairs = [(row[columns[0]], row[columns[1]]) for _, row in rows] if len(columns) > 1 else []
-    return _checked(pairs)
+    columns = sorted(_japanese_and_other(grid, rows) or _text_columns(grid, rows))
+    return _checked([(row[columns[0]], row[columns[1]]) for _, row in rows] if len(columns) > 1 else [])
 
 
 def read_aligned_lines(first: bytes, second: bytes) -> list[tuple[str, str]]:
@@ -53,13 +52,9 @@ def read_glossary(data: bytes) -> list[GlossaryEntry]:
     """A Japanese and an English column, in either order. A 0 in a column `correct` marks a wrong translation."""
     grid = read_grid(data, may_be_empty=True)
     rows = _rows(grid)
-    is_japanese = {
-        column: 2 * sum(bool(JAPANESE.search(row[column])) for _, row in rows) > sum(bool(r[column]) for _, r in rows)
-        for column in _text_columns(grid, rows)
-    }
-    japanese, english = (next((at for at, is_ in is_japanese.items() if is_ == it), None) for it in (True, False))
-    if japanese is None or english is None:
+    if not (columns := _japanese_and_other(grid, rows)):
         raise InputError(gettext_noop("A glossary needs a column of Japanese terms and a column of English ones."))
+    japanese, english = columns
     verdicts = [at for at, name in enumerate(grid.columns) if header_words(name) in _VERDICT_COLUMNS]
     entries = {}
     for number, row in rows:
@@ -89,6 +84,14 @@ def _text_columns(grid: Grid, rows: Sequence[tuple[int, list[str]]]) -> list[int
         and header_words(name) not in _VERDICT_COLUMNS
         and 2 * sum(any(map(str.isalpha, row[column])) for _, row in rows) > len(rows)
     ]
+
+
+def _japanese_and_other(grid: Grid, rows: Sequence[tuple[int, list[str]]]) -> tuple[int, int] | None:
+    first: dict[bool, int] = {}
+    for column in _text_columns(grid, rows):
+        cells = [row[column] for _, row in rows if row[column]]
+        first.setdefault(2 * sum(bool(JAPANESE.search(cell)) for cell in cells) > len(cells), column)
+    return (first[True], first[False]) if len(first) == 2 else None
 
 
 def _checked(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
