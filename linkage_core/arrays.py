@@ -30,3 +30,33 @@ def expand(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarra
     counts = stops - starts
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, np.arange(len(owner)) + (starts - offsets(counts)[:-1])[owner]
+
+
+def join(keys: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The positions in `keys` and in `others` of every two that are equal."""
+    order = np.argsort(others, kind="stable")
+    ordered = others[order]
+    ours, theirs = expand(np.searchsorted(ordered, keys), np.searchsorted(ordered, keys, "right"))
+    return ours, order[theirs]
+
+
+def maxima(groups: np.ndarray, values: np.ndarray, length: int, lowest: float = 0) -> np.ndarray:
+    """The largest value in each group, or `lowest` if that is larger: `bincount` with max in place of a sum."""
+    found = np.full(length, lowest, values.dtype)
+    np.maximum.at(found, groups, values)
+    return found
+
+
+def best_rows(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each distinct key, in order, the first row with the largest value."""
+    order = np.lexsort((-values, keys))
+    return order[np.diff(keys[order], prepend=keys[order[:1]] - 1) != 0]
+
+
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    """Names that keep several tables apart in one stage's result. `section` takes a table out again."""
+    return {f"{prefix}_{name}": array for name, array in arrays.items()}
+
+
+def section(prefix: str, arrays: Arrays) -> Arrays:
+    return {name.removeprefix(f"{prefix}_"): array for name, array in arrays.items() if name.startswith(f"{prefix}_")}

@@ -25,6 +25,7 @@ from linkage_core.japanese.spelling import fold_kana, fold_spelling
 from linkage_core.text.stems import STOP_WORDS, stem
 
 _REMARK = re.compile(r" *\([^)\n]*\)")
+_ONE_KANA = re.compile("[ぁ-ヶー之]")
 _LONGEST_GLOSS = 5  # words; a longer one is a description, whose words do not translate the form
 _LONGEST_TRANSLATION = 40  # bytes
 _USES_OF_AN_ENGLISH_WORD = 3  # a Japanese word such as "miya" also turns up in a gloss now and then
@@ -60,6 +61,8 @@ def _readings(written: Sequence[str], kana: Sequence[str], costs: Sequence[float
     form, usable = _forms(written)
     romaji = _each(lambda text: romanise(fold_kana(text)), kana)
     usable &= [len(reading) <= LONGEST_READING and bool(re.fullmatch("[a-z]*", reading)) for reading in romaji]
+    # 之 is folded to the particle の, which must not inherit the kanji's other readings.
+    usable &= [form != "之" for form in written]
     letters = np.array([reading.encode() for reading in romaji], f"S{LONGEST_READING}")
     cost = np.array(costs, np.float32)
     rows = _best_rows(usable, form, word_keys(romaji), cost)
@@ -68,6 +71,7 @@ def _readings(written: Sequence[str], kana: Sequence[str], costs: Sequence[float
 
 def _glosses(written: Sequence[str], english: Sequence[str], qualities: Sequence[float]) -> Arrays:
     form, usable = _forms(written)
+    usable &= [not _ONE_KANA.fullmatch(form) for form in written]
     english = _each(lambda text: _REMARK.sub("", text), english)
     uses = Counter(map(stem, re.findall(r"(?<![\w'-])[a-z]+", "\n".join(set(english)))))
     lexicon = np.unique(word_keys(word for word, count in uses.items() if count >= _USES_OF_AN_ENGLISH_WORD))

@@ -13,6 +13,7 @@ SUPPLEMENT = files(__package__) / "supplement.csv"
 
 # How much doubt a reading adds to a match. A single kanji has many readings, and in names it has many more.
 WORD, KANJI, OLD_KANA, KANJI_IN_NAMES = 0.0, 0.04, 0.03, 0.14
+_LONGEST_KANJI_READING = 4  # kana; parents may call a child anything and write it with one kanji
 _CONTINUATIVE = dict(zip("うくぐすつぬぶむる", "いきぎしちにびみり", strict=True))
 
 
@@ -30,7 +31,8 @@ def readings(database: sqlite3.Connection) -> Iterator[tuple[str, str, float]]:
         yield forms[0], reading, WORD
     for kanji, kana, single in (("Kanji", "Kana", KANJI), ("NEKanji", "NEKana", KANJI_IN_NAMES)):
         for written, reading in database.execute(f"SELECT k.text, r.text FROM {kanji} k JOIN {kana} r USING (idseq)"):
-            yield written, reading, WORD if len(written) > 1 else single
+            if len(written) > 1 or len(reading) <= _LONGEST_KANJI_READING:
+                yield written, reading, WORD if len(written) > 1 else single
     for written, reading in database.execute("SELECT literal, value FROM character c JOIN nanori ON cid = c.ID"):
         yield written, reading, KANJI_IN_NAMES
     for written, reading in database.execute(

@@ -26,6 +26,12 @@ _REPEAT = re.compile(r"(\w)([々ゝヽゞヾ])|(\w)(\w)(?:〳〵|〴〵|/″?\\)
 KANJI = "\u3400-\u9fff\U00020000-\U0002ffff"
 # In 保土ケ谷 and 木曽ノ雪 the kana is a particle, which is also written ヶ or が, and 之 or の.
 _PARTICLE = re.compile(f"(?<=[{KANJI}])[ケカ](?=[{KANJI}])")
+_JAPANESE = re.compile(f"[{KANJI}ぁ-ヺｦ-ﾝ]")
+
+
+def is_japanese(text: str) -> bool:
+    """Whether there is any kanji or kana in the text."""
+    return bool(_JAPANESE.search(text))
 
 
 @cache

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from linkage_core.japanese.numerals import NUMERAL, number
 from linkage_core.japanese.romaji import fold_romaji, plain_letters
-from linkage_core.japanese.spelling import KANJI, fold_spelling
+from linkage_core.japanese.spelling import KANJI, fold_spelling, is_japanese
 from linkage_core.task import Artist
 
-_JAPANESE = re.compile(f"[{KANJI}ぁ-ゖ]")
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6, "vii": 7, "viii": 8, "ix": 9, "x": 10}
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
 _GENERATIONS = _ROMAN | _ORDINALS | {str(value): value for value in range(1, 16)}
@@ -36,7 +35,7 @@ class Name(NamedTuple):
 
     @property
     def is_japanese(self) -> bool:
-        return bool(_JAPANESE.search(self.words[0]))
+        return is_japanese(self.words[0])
 
     @property
     def key(self) -> str:
@@ -49,11 +48,11 @@ def parse_names(text: str) -> list[Name]:
 
     初代歌川広重, 歌川廣重〈1〉 and 歌川広重1 are all 歌川広重 of the first generation.
     """
-    folded = _GENERATION.sub(_marked, fold_spelling(text)) if _JAPANESE.search(fold_spelling(text)) else text
+    folded = _GENERATION.sub(_marked, fold_spelling(text)) if is_japanese(text) else text
     names = []
     for person in _PEOPLE.split(folded):
         if not _UNKNOWN.search(person.strip()):
-            names += _japanese(person) if _JAPANESE.search(person) else _latin(person)
+            names += _japanese(person) if is_japanese(person) else _latin(person)
     return [name for name in names if name.words]
 
 

@@ -1,0 +1,83 @@
+"""Training the cross-language CRF on annotated alignments. Run as a module, it retrains the shipped one."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from linkage_core.across.alignment import SHIPPED_CRF, align, evidence, shipped_crf, written_places
+from linkage_core.across.analysis import analyse
+from linkage_core.across.matches import FEATURES, SIMILARITIES, Batch, build_matches
+from linkage_core.alignment.annotated import Annotated, Piece, Record, as_table, read_annotated
+from linkage_core.alignment.matches import NULL
+from linkage_core.alignment.model import Crf
+from linkage_core.alignment.training import train
+from linkage_core.arrays import Arrays
+from linkage_core.errors import InputError, gettext_noop
+from linkage_core.evidence import AlignedTerms, Reason
+from linkage_core.task import GlossaryEntry, Settings, Task
+
+SHIPPED_ALIGNMENTS = Path(__file__).with_name("alignments.jsonl")
+_LEAST_OVERLAP = 0.5  # of an annotated piece and the span that is taken for it
+
+
+def train_crf(
+    annotated: Sequence[Annotated], on_iteration: Callable[[], None] = lambda: None, start: Crf | None = None
+) -> Crf:
+    """Refine the shipped CRF, or `start`, on the alignments that cross languages. Its JSON goes in `Settings.crf`."""
+    crossing = [one if one.left.language == "ja" else one.swapped() for one in annotated if one.crosses_languages]
+    if not crossing:
+        raise InputError(gettext_noop("None of these alignments is between a Japanese record and an English one."))
+    # Every other alignment's pairs are given as a glossary, so that the CRF also sees what a known pair is worth.
+    glossary = [entry for one in crossing[::2] for entry in _entries(one)]
+    task = Task(as_table([one.left for one in crossing]), as_table([one.right for one in crossing]), glossary=glossary)
+    terms, records = analyse(task), np.arange(len(crossing))
+    batch = build_matches(terms, records, records)
+    return train(
+        start or shipped_crf(), batch.matches, _labels(task, terms, batch, crossing), on_iteration=on_iteration
+    )
+
+
+def _entries(annotated: Annotated) -> Iterator[GlossaryEntry]:
+    for ours, theirs in annotated.terms[:1]:
+        japanese, english = annotated.left.values[ours.column], annotated.right.values[theirs.column]
+        yield GlossaryEntry(japanese[ours.start : ours.end], english[theirs.start : theirs.end])
+
+
+def _labels(task: Task, terms: Arrays, batch: Batch, annotated: Sequence[Annotated]) -> np.ndarray:
+    """For each term, the listed span that is most nearly the piece annotated for it."""
+    labels, overlaps = np.full(len(batch.term), NULL, np.int32), np.zeros(len(batch.term))
+    term_of = np.repeat(np.arange(len(batch.term)), np.diff(batch.matches.term_matches))
+    places = written_places(task, terms, batch, np.arange(len(term_of)))
+    for match, (term, (pair, *place)) in enumerate(zip(term_of, places.tolist(), strict=True)):
+        span, word = Piece(task.left.columns[place[0]], *place[1:3]), Piece(task.other.columns[place[3]], *place[4:])
+        for ours, theirs in annotated[pair].terms:
+            overlap = _overlap(span, ours) if _overlap(word, theirs) > 0 else 0
+            if overlap >= _LEAST_OVERLAP and overlap > overlaps[term]:
+                labels[term], overlaps[term] = match, overlap
+    return labels
+
+
+def _overlap(one: Piece, other: Piece) -> float:
+    shared = min(one.end, other.end) - max(one.start, other.start)
+    return shared / (max(one.end, other.end) - min(one.start, other.start)) if one.column == other.column else 0
+
+
+def align_records(left: Record, right: Record, settings: Settings = Settings()) -> list[AlignedTerms]:  # noqa: B008
+    """The CRF's alignment of a Japanese and an English record, in either order, as a first draft for an annotator."""
+    task, only = Task(as_table([left]), as_table([right]), settings=settings), np.zeros(1, np.int64)
+    terms = analyse(task)
+    return [
+        AlignedTerms(
+            task.left.columns[a], a_start, a_end, task.other.columns[b], b_start, b_end, Reason(why).name.lower()
+        )
+        for _, a, a_start, a_end, b, b_start, b_end, why in evidence(
+            task, terms, align(task, terms, only, only)
+        ).tolist()
+    ]
+
+
+if __name__ == "__main__":
+    trained = train_crf(read_annotated(SHIPPED_ALIGNMENTS.read_bytes()), start=Crf.untrained(SIMILARITIES, FEATURES))
+    SHIPPED_CRF.write_text(json.dumps(trained.to_json()).replace("], [", "],\n[") + "\n")
