@@ -70,7 +70,12 @@ def main() -> None:
     support = options.data / "support"
     vectors = [vectors_of(support / f"kyoto.{it}.txt.gz", options.vectors / f"kyoto.{it}.bin") for it in ("ja", "en")]
     tanaka = read_file(support / "tanaka_pairs.csv", read_text_pairs)
-    sentences = [pair for pair in tanaka if len(tokens(pair[1])) in WORDS_PER_SENTENCE][:SENTENCES]
+    short = [pair for pair in tanaka if len(tokens(pair[1])) in WORDS_PER_SENTENCE]
+    sentences, held_out = short[:SENTENCES], short[SENTENCES : 2 * SENTENCES]
+    mapping = fit(*vectors, Examples(sentences))
+    ja, en = (mapping.embed([tokens(pair[side]) for pair in held_out], is_source=not side) for side in (0, 1))
+    found = (ja @ en.T).argmax(axis=1) == np.arange(len(held_out))
+    print(f"Of {len(held_out)} other Tanaka sentences, {found.mean():.1%} find their translation first.")
     examples = Examples(sentences, read_file(support / "kyoto_lexicon.csv", read_text_pairs))
     for name in SETS:
         folder = options.data / "cross_language" / name

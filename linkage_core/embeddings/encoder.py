@@ -75,7 +75,9 @@ def _open_cache(identity: str) -> sqlite3.Connection:
 def _load(model: str, identity: str) -> Any:
     """`identity` is here to make a replaced folder load anew."""
     from sentence_transformers import SentenceTransformer
+    from transformers.utils.logging import disable_progress_bar
 
+    disable_progress_bar()
     try:
         return SentenceTransformer(model, trust_remote_code=False)
     except (OSError, ValueError) as error:

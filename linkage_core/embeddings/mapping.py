@@ -14,7 +14,7 @@ from linkage_core.embeddings.vectors import WordVectors, unit
 from linkage_core.errors import InputError, gettext_noop
 
 FORMAT = 1
-RIDGE = 0.1  # 600 pairs are few for 40,000 weights
+RIDGE = 0.01  # 600 pairs are few for 40,000 weights
 TITLE_WEIGHT = 3.0  # how many sentence pairs one title pair counts for
 TWO_LANGUAGES = 0.2  # collections whose shares of known words differ by less are in one language
 
