@@ -1,0 +1,1 @@
+"""Large values kept in PostgreSQL in parts, so that workers need no shared folder."""

@@ -1,0 +1,83 @@
+"""Writing and reading blobs, a part at a time."""
+
+import hashlib
+import io
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import psycopg
+from django.conf import settings
+from django.db import connection, transaction
+
+from linkage_core.arrays import Arrays
+from linkserver.blobs.models import Blob, Part
+
+PART_BYTES = 4 * 1024**2
+
+
+@transaction.atomic
+def store(file: IO[bytes]) -> Blob:
+    blob, digest = Blob.objects.create(size=0, parts=0), hashlib.sha256()
+    with _binary_cursor() as cursor, connection.wrap_database_errors:
+        while data := file.read(PART_BYTES):
+            cursor.execute(
+                "INSERT INTO blobs_part (blob_id, number, data) VALUES (%s, %s, %b)", [blob.pk, blob.parts, data]
+            )
+            digest.update(data)
+            blob.size += len(data)
+            blob.parts += 1
+    blob.sha256 = digest.hexdigest()
+    blob.save()
+    return blob
+
+
+def read(blob: Blob) -> bytes:
+    return b"".join(_parts(blob))
+
+
+def cached_path(blob: Blob) -> Path:
+    """A copy on this host's disk, for what is streamed, memory-mapped or read again and again."""
+    folder: Path = settings.HOME.cache
+    path = folder / blob.sha256
+    if not path.exists():
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as drafts:
+            draft = Path(drafts) / blob.sha256
+            with draft.open("wb") as file:
+                file.writelines(_parts(blob))
+            draft.rename(path)
+    return path
+
+
+def store_arrays(arrays: Arrays) -> Blob:
+    with tempfile.SpooledTemporaryFile(16 * PART_BYTES) as file:
+        np.savez(file, allow_pickle=False, **arrays)
+        file.seek(0)
+        return store(file)
+
+
+def read_arrays(blob: Blob) -> Arrays:
+    with np.load(io.BytesIO(read(blob)), allow_pickle=False) as arrays:
+        return dict(arrays)
+
+
+def _parts(blob: Blob) -> Iterator[bytes]:
+    for number in range(blob.parts):
+        with _binary_cursor() as cursor, connection.wrap_database_errors:
+            row = cursor.execute(
+                "SELECT data FROM blobs_part WHERE blob_id = %s AND number = %s", [blob.pk, number]
+            ).fetchone()
+        if row is None:
+            raise Part.DoesNotExist(f"Blob {blob.pk} has no part {number}.")
+        yield row[0]
+
+
+def _binary_cursor() -> psycopg.Cursor[tuple[bytes]]:
+    """Django's cursors spell bytes in hexadecimal, at twice the size."""
+    connection.ensure_connection()
+    cursor = psycopg.Cursor(connection.connection)
+    cursor.format = psycopg.pq.Format.BINARY
+    return cursor

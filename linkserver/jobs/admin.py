@@ -1,0 +1,46 @@
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+
+from linkserver.accounts.permissions import acting_user
+from linkserver.jobs.kinds import kind_of
+from linkserver.jobs.models import Job, Status
+from linkserver.jobs.services import cancel_job, may_cancel
+from linkserver.web.pages import ReadOnlyAdmin, page
+
+
+@admin.register(Job)
+class JobAdmin(ReadOnlyAdmin):
+    list_display = ("subject", "work", "state", "created_by", "created_at")
+    list_select_related = ("created_by",)
+    list_filter = ("status",)
+
+    @admin.display(description=_("work"))
+    def work(self, job: Job) -> str:
+        return str(kind_of(job).title)
+
+    @admin.display(description=_("status"))
+    def state(self, job: Job) -> str:
+        return render_to_string("jobs/status.html", {"job": job})
+
+    def show(self, request: HttpRequest, row: Job) -> HttpResponse:
+        user, kind = acting_user(request), kind_of(row)
+        if request.method == "POST":
+            cancel_job(user, row)
+            return redirect(row)
+        result = kind.url() if row.status == Status.SUCCEEDED else None
+        if "HX-Request" in request.headers and not row.active:
+            return HttpResponse(headers={"HX-Redirect": result or row.get_absolute_url()})
+        return page(
+            request,
+            "jobs/job.html",
+            f"{kind.title}: {row}",
+            job=row,
+            stage=kind.stage_title(row.stages[row.stage]),
+            waits_for=[other for other in row.waits_for.all() if other.active],
+            result=result,
+            onward=kind.url(),
+            may_cancel=may_cancel(user, row),
+        )

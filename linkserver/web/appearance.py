@@ -1,0 +1,64 @@
+"""Unfold's settings: the name, the colours and the menu."""
+
+from typing import Any
+
+from django.templatetags.static import static
+from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
+
+PRUSSIAN_BLUE = {
+    "50": "oklch(97.5% .012 245)",
+    "100": "oklch(94% .028 245)",
+    "200": "oklch(88.5% .052 245)",
+    "300": "oklch(80% .085 245)",
+    "400": "oklch(71% .115 246)",
+    "500": "oklch(64% .13 248)",
+    "600": "oklch(48% .125 251)",
+    "700": "oklch(42% .11 253)",
+    "800": "oklch(36% .09 254)",
+    "900": "oklch(30% .07 255)",
+    "950": "oklch(23% .05 256)",
+}
+
+
+def _list_of(model: str, title: object, icon: str) -> dict[str, Any]:
+    app, name = model.split(".")
+    return {
+        "title": title,
+        "icon": icon,
+        "link": reverse_lazy(f"admin:{app}_{name}_changelist"),
+        "permission": lambda request: request.user.has_perm(f"{app}.view_{name}"),
+    }
+
+
+UNFOLD = {
+    "SITE_TITLE": "linkserver",
+    "SITE_HEADER": "linkserver",
+    "SITE_SYMBOL": "join_inner",
+    "SITE_URL": None,
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda _: static("web/icon.svg")}],
+    "SHOW_LANGUAGES": True,
+    "COLORS": {"primary": PRUSSIAN_BLUE},
+    "STYLES": [lambda _: static("web/pages.css")],
+    "SIDEBAR": {
+        "navigation": [
+            {
+                "items": [
+                    {"title": _("Home"), "icon": "home", "link": reverse_lazy("admin:index")},
+                    _list_of("datasets.dataset", _("Datasets"), "table"),
+                    _list_of("linking.linkage", _("Linkages"), "join_inner"),
+                    _list_of("decisions.decision", _("Decisions"), "fact_check"),
+                    _list_of("jobs.job", _("Jobs"), "pending_actions"),
+                ]
+            },
+            {
+                "separator": True,
+                "items": [
+                    _list_of("auth.user", _("Users"), "person"),
+                    _list_of("auth.group", _("Groups"), "group"),
+                    _list_of("accounts.token", _("API tokens"), "key"),
+                ],
+            },
+        ]
+    },
+}
