@@ -1,0 +1,1 @@
+"""Collections and their records, as the museum wrote them."""

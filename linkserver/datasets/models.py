@@ -1,0 +1,73 @@
+from typing import NamedTuple
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from linkage_core.tables.table import Role
+from linkserver.database import ExactJSONField
+from linkserver.jobs.models import Job
+
+ROLE_TITLES = {
+    Role.ID: _("id"),
+    Role.TITLE: _("title"),
+    Role.SERIES: _("series"),
+    Role.ARTIST: _("artist or author"),
+    Role.DATE: _("date"),
+    Role.OTHER: _("other"),
+    Role.IGNORED: _("not compared"),
+}
+
+
+class Dataset(models.Model):
+    """Until `imported_at` is set it has a name and nothing else. An import that fails deletes it."""
+
+    name = models.CharField(_("name"), max_length=200)
+    columns = ExactJSONField(default=list)
+    roles = models.JSONField(default=list)  # one per column
+    language = models.CharField(
+        _("language"), choices=[("ja", _("Japanese")), ("en", _("English or other"))], blank=True
+    )
+    record_count = models.IntegerField(_("records"), default=0)
+    job = models.ForeignKey(Job, models.PROTECT, related_name="+")  # its latest import
+    imported_at = models.DateTimeField(_("imported"), null=True)
+
+    class Meta:
+        verbose_name = _("dataset")
+        verbose_name_plural = _("datasets")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:datasets_dataset_change", args=[self.pk])
+
+
+class Cell(NamedTuple):
+    column: str
+    role: str
+    text: str
+
+
+class Record(models.Model):
+    """One row of the file."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="records", db_index=False, db_constraint=False)
+    source_id = models.TextField(db_collation="C")  # the museum's own id, or a hash of the content
+    cells = ExactJSONField()  # the text exactly as written, in the order of the dataset's columns
+
+    class Meta:
+        default_permissions = ()
+        constraints = (models.UniqueConstraint(fields=["dataset", "source_id"], name="one_record_per_id"),)
+
+    def __str__(self) -> str:
+        return self.source_id
+
+    def described(self, dataset: Dataset) -> list[Cell]:
+        """The cells that hold anything but the id. The caller passes the dataset, to spare a query per record."""
+        cells = map(Cell, dataset.columns, dataset.roles, self.cells)
+        return [cell for cell in cells if cell.text.strip() and cell.role != Role.ID]
+
+    def heading(self, dataset: Dataset) -> str:
+        cells = self.described(dataset)
+        return next((cell.text for cell in [*(c for c in cells if c.role == Role.TITLE), *cells]), self.source_id)

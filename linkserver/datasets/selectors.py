@@ -1,0 +1,50 @@
+"""Reading a dataset back."""
+
+import json
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.db import connection
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
+
+from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.table import Role, Table
+from linkserver.database import to_json
+from linkserver.datasets.models import Dataset, Record
+
+
+class StoredTable(NamedTuple):
+    table: Table
+    keys: dict[str, int]  # each record's primary key, by the user's own id
+
+
+def stored_table(dataset: Dataset) -> StoredTable:
+    """The dataset as linkage_core takes it. A process remembers the last few, so do not change it."""
+    return _load(dataset, dataset.imported_at)
+
+
+@lru_cache(maxsize=2)
+def _load(dataset: Dataset, version: datetime | None) -> StoredTable:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT id, source_id, cells FROM datasets_record WHERE dataset_id = %s", [dataset.pk])
+        found = cursor.fetchall()
+    keys = {source_id: key for key, source_id, _ in found}
+    rows = json.loads(f"[{','.join(cells for *_, cells in found)}]")  # one parse is several times faster than many
+    roles = [Role(role) for role in dataset.roles]
+    return StoredTable(Table(dataset.columns, roles, dataset.language, list(keys), rows), keys)
+
+
+def record_called(dataset: Dataset, source_id: str) -> Record:
+    if record := dataset.records.filter(source_id=source_id).first():
+        return record
+    raise InputError(gettext_noop("“%(dataset)s” has no record “%(id)s”."), dataset=dataset.name, id=source_id)
+
+
+def search(records: QuerySet[Record], words: str) -> QuerySet[Record]:
+    """Those that hold every one of the words."""
+    records = records.alias(text=Cast("cells", TextField()))
+    for word in words.split():
+        records = records.filter(Q(source_id=word) | Q(text__icontains=to_json(word)[1:-1]))
+    return records

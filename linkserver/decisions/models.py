@@ -1,0 +1,66 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from linkserver.datasets.models import Dataset, Record
+
+
+class Verdict(models.TextChoices):
+    ACCEPT = "accept", _("Accepted")
+    REJECT = "reject", _("Rejected")
+    RELATED = "related", _("Related")
+    NO_PARTNER = "no_partner", _("No partner")
+    UNDO = "undo", _("Undone")
+
+
+class Decision(models.Model):
+    """What someone said of two records, or of one record and a whole dataset. A trigger refuses any change to it."""
+
+    left = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", verbose_name=_("record"))
+    right = models.ForeignKey(Record, models.DO_NOTHING, null=True, related_name="+", verbose_name=_("candidate"))
+    left_dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="+")
+    right_dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="+")
+    verdict = models.CharField(_("verdict"), choices=Verdict)
+    note = models.TextField(_("note"), blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("user"))
+    created_at = models.DateTimeField(_("decided"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("decision")
+        verbose_name_plural = _("decisions")
+        default_permissions = ("add", "view")
+        constraints = (
+            models.CheckConstraint(
+                condition=Q(verdict=Verdict.UNDO)
+                | Q(verdict=Verdict.NO_PARTNER, right=None)
+                | Q(verdict__in=[Verdict.ACCEPT, Verdict.REJECT, Verdict.RELATED], right__isnull=False),
+                name="verdict_fits_its_records",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.get_verdict_display()
+
+
+class Standing(models.Model):
+    """The latest decision on a record and a partner, or with no partner on a record and a dataset.
+
+    A pair has a row from each side, so that any linkage of the two datasets reads it the same way.
+    """
+
+    record = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", db_index=False)
+    partner = models.ForeignKey(Record, models.DO_NOTHING, null=True, related_name="+")
+    record_dataset = models.ForeignKey(Dataset, models.DO_NOTHING, related_name="+", db_index=False)
+    partner_dataset = models.ForeignKey(Dataset, models.DO_NOTHING, related_name="+", db_index=False)
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="+")
+    verdict = models.CharField(choices=Verdict)
+
+    class Meta:
+        default_permissions = ()
+        indexes = (models.Index(fields=["record_dataset", "partner_dataset"], name="standings_between"),)
+        constraints = (
+            models.UniqueConstraint(
+                fields=["record", "partner_dataset", "partner"], nulls_distinct=False, name="one_standing_per_pair"
+            ),
+        )

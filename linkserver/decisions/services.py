@@ -1,0 +1,74 @@
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q
+
+from linkage_core.errors import InputError, gettext_noop
+from linkserver.accounts.permissions import require
+from linkserver.datasets.models import Dataset, Record
+from linkserver.decisions.models import Decision, Standing, Verdict
+from linkserver.web.errors import Conflict
+
+
+@transaction.atomic
+def append_decision(
+    user: User, record: Record, among: Dataset, partner: Record | None, verdict: Verdict, seen: int | None, note: str
+) -> Decision:
+    """`seen` is the last decision that the user knew of: 0 for none, None to skip the check.
+
+    The newest word wins: “no partner” undoes the record's accepted links, and accepting a link undoes “no partner”.
+    """
+    require(user, "decisions.add_decision")
+    if verdict == Verdict.NO_PARTNER:
+        partner = None
+    elif partner is None and verdict != Verdict.UNDO:
+        raise InputError(gettext_noop("This verdict needs two records."))
+    if partner == record:
+        raise InputError(gettext_noop("A record cannot be linked to itself."))
+
+    bearing = _lock_what_bears_on(record, among, partner)
+    if seen is not None and any(standing.decision_id > seen for standing in bearing):
+        raise Conflict(gettext_noop("Someone has decided on this record since you last saw it. Nothing was changed."))
+
+    in_force = [standing for standing in bearing if standing.verdict != Verdict.UNDO]
+    contrary = {Verdict.ACCEPT: Verdict.NO_PARTNER, Verdict.NO_PARTNER: Verdict.ACCEPT}.get(verdict)
+    for standing in in_force:
+        if standing.verdict == contrary:
+            _append(user, standing.record, standing.partner_dataset_id, standing.partner, Verdict.UNDO)
+    if verdict == Verdict.UNDO and in_force and all(standing.partner_id is None for standing in in_force):
+        # The pair counts as rejected only because one of its records has no partner.
+        return _append(user, in_force[0].record, in_force[0].partner_dataset_id, None, verdict, note)
+    return _append(user, record, among.pk, partner, verdict, note)
+
+
+def _lock_what_bears_on(record: Record, among: Dataset, partner: Record | None) -> list[Standing]:
+    """The standings that a decision would replace or contradict."""
+    keys = [record.pk, partner.pk] if partner else [record.pk]
+    list(Record.objects.select_for_update(no_key=True).filter(pk__in=keys).order_by("pk").values_list("pk"))
+    own = Q(record=record, partner_dataset=among)
+    if partner is None:
+        bearing = own & (Q(partner=None) | Q(verdict=Verdict.ACCEPT))
+    else:
+        bearing = own & (Q(partner=None) | Q(partner=partner))
+        bearing |= Q(record=partner, partner_dataset=record.dataset_id, partner=None)
+    return list(Standing.objects.filter(bearing).order_by("-decision_id"))
+
+
+def _append(user: User, left: Record, among: int, right: Record | None, verdict: Verdict, note: str = "") -> Decision:
+    decision = Decision.objects.create(
+        left=left,
+        right=right,
+        left_dataset_id=left.dataset_id,
+        right_dataset_id=among,
+        verdict=verdict,
+        note=note,
+        user=user,
+    )
+    sides = [(left, among, right), *([(right, left.dataset_id, left)] if right else [])]
+    for record, dataset, partner in sides:
+        Standing.objects.update_or_create(
+            record=record,
+            partner_dataset_id=dataset,
+            partner=partner,
+            defaults={"record_dataset_id": record.dataset_id, "decision": decision, "verdict": verdict},
+        )
+    return decision

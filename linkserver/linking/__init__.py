@@ -1,0 +1,1 @@
+"""Linkages, their runs, and the links that the runs propose."""

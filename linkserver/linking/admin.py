@@ -1,0 +1,73 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminSelectWidget
+
+from linkserver.accounts.permissions import acting_user, require
+from linkserver.datasets.models import Dataset
+from linkserver.datasets.paging import record_page
+from linkserver.linking.models import Linkage, NoCandidate
+from linkserver.linking.overview import overview
+from linkserver.linking.selectors import tally
+from linkserver.linking.services import delete_linkage, run_again, start_linkage
+from linkserver.web.pages import ServiceAdmin, form_page, page
+
+
+class LinkageForm(forms.Form):
+    left = forms.ModelChoiceField(
+        Dataset.objects.order_by("name"),
+        label=_("Find partners for the records of"),
+        help_text=_("You will review this collection one record at a time."),
+        widget=UnfoldAdminSelectWidget,
+    )
+    right = forms.ModelChoiceField(
+        Dataset.objects.order_by("name"),
+        label=_("Look for them in"),
+        empty_label=_("The same dataset (find duplicates)"),
+        required=False,
+        widget=UnfoldAdminSelectWidget,
+    )
+
+
+@admin.register(Linkage)
+class LinkageAdmin(ServiceAdmin):
+    list_display = ("__str__", "created_at")
+    list_select_related = ("left", "right")
+    delete = staticmethod(delete_linkage)
+    deletion_warning = _("Its proposed links will be deleted. The datasets and every decision are kept.")
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        user = acting_user(request)
+        require(user, "linking.add_linkage")
+
+        def start(left: Dataset, right: Dataset | None) -> str:
+            return start_linkage(user, left, right)[1].get_absolute_url()
+
+        form = LinkageForm(request.POST or None, initial={"left": request.GET.get("left")})
+        return form_page(request, form, start, _("Start a linkage"), button=_("Start"))
+
+    def show(self, request: HttpRequest, row: Linkage) -> HttpResponse:
+        if request.method == "POST":
+            return redirect(run_again(acting_user(request), row))
+        job = row.runs.defer("labels").latest("pk").job
+        if row.run_id is None and job.active:
+            return redirect(job)
+        records = row.left.records.all()
+        if without_candidates := "without_candidates" in request.GET:
+            records = records.filter(pk__in=NoCandidate.objects.filter(run=row.run_id or 0).values("record"))
+        listed = record_page(request, records)
+        return page(
+            request,
+            "linking/linkage.html",
+            row,
+            linkage=row,
+            job=job,
+            tally=tally(row),
+            listed=listed,
+            lines=overview(row, listed.records),
+            without_candidates=without_candidates,
+        )

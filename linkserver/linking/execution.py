@@ -1,0 +1,48 @@
+"""A run as a worker holds it: its task, the pipeline's stages, and the outputs of those that have finished."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import takewhile
+
+from linkage_core import pipeline
+from linkage_core.arrays import Arrays
+from linkserver.jobs.outputs import stage_output
+from linkserver.linking.inputs import task_of
+from linkserver.linking.models import Run
+
+
+class Execution(Mapping[str, Arrays]):
+    """As a mapping it is the pipeline's `Results`, each read from the database when first wanted."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.task = task_of(run)
+        self.stages = pipeline.stages(self.task)
+        self.reusable = [stage.name for stage in takewhile(lambda stage: not stage.uses_labels, self.stages)]
+        self._outputs: dict[str, Arrays] = {}
+
+    @property
+    def stages_to_run(self) -> list[pipeline.Stage]:
+        return self.stages if self.run.features_job_id == self.run.job_id else self.stages[len(self.reusable) :]
+
+    def __getitem__(self, name: str) -> Arrays:
+        if name not in self._outputs:
+            if name not in list(self):
+                raise KeyError(name)
+            job = self.run.features_job if name in self.reusable else self.run.job
+            assert job is not None
+            job.refresh_from_db(fields=["stages"])
+            self._outputs[name] = stage_output(job, name)
+        return self._outputs[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (stage.name for stage in self.stages)
+
+    def __len__(self) -> int:
+        return len(self.stages)
+
+
+@lru_cache(maxsize=1)
+def execution_of(run_id: int, started: object) -> Execution:
+    """Remembered, because one process usually takes many chunks of a run. `started` tells apart repeated starts."""
+    return Execution(Run.objects.select_related("linkage__left", "linkage__right", "job").get(pk=run_id))

@@ -1,0 +1,108 @@
+from functools import cached_property, partial
+
+import numpy as np
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from linkage_core.arrays import select
+from linkage_core.errors import InputError, gettext_noop
+from linkage_core.links import links, without_candidates
+from linkserver.jobs.kinds import JobKind, Stage, register
+from linkserver.jobs.models import Status
+from linkserver.jobs.outputs import discard_outputs
+from linkserver.linking import storing
+from linkserver.linking.execution import Execution, execution_of
+from linkserver.linking.inputs import snapshot
+from linkserver.linking.models import Linkage, Run
+
+RECORDS_PER_STORED_CHUNK = 1000
+
+
+@register
+class RunLinkage(JobKind):
+    """Whatever stages the pipeline has, and then storing and publishing what they found."""
+
+    name = "run"
+    title = _("Linking")
+    stage_titles = {
+        "analyse": _("Reading the records’ words"),
+        "align": _("Finding and comparing candidates"),
+        "learn": _("Learning the collections’ vocabulary"),
+        "realign": _("Comparing again with what was learned"),
+        "resolve": _("Weighing the candidates"),
+        "decide": _("Ranking the candidates"),
+        "explain": _("Noting which words match"),
+        "store": _("Saving the links"),
+        "publish": _("Saving the links"),
+    }
+
+    def prepare(self) -> None:
+        run = Run.objects.filter(job=self.job).first()
+        if run is None:  # a failed import took its dataset away, and the linkage with it
+            failed = self.job.waits_for.exclude(status=Status.SUCCEEDED).first()
+            if failed and failed.error_template:
+                raise InputError(failed.error_template, **failed.error_values)
+            raise InputError(gettext_noop("The import of one of the datasets was cancelled."))
+        # With the lock, each decision is either in the snapshot or sees that it needs another run.
+        run.linkage = Linkage.objects.select_for_update(no_key=True).get(pk=run.linkage_id)
+        snapshot(run)
+        last = run.linkage.run
+        run.features_job = last.features_job if last and last.fingerprint == run.fingerprint else self.job
+        run.started_at = timezone.now()
+        run.save()
+
+    def stages(self) -> list[Stage]:
+        execution = self._execution
+        return [
+            *(Stage(stage.name, partial(stage.run, execution), stage.chunks) for stage in execution.stages_to_run),
+            Stage("store", self._store, self._stored_chunks, writes=True),
+            Stage("publish", self._publish, writes=True),
+        ]
+
+    def clean_up(self) -> None:
+        if self.job.status == Status.SUCCEEDED:
+            discard_outputs(self.job, keep=self._execution.reusable)
+            execution_of.cache_clear()
+        else:
+            discard_outputs(self.job)
+            for run in Run.objects.filter(job=self.job):
+                run.scores.all().delete()
+
+    def url(self) -> str | None:
+        linkage = Linkage.objects.filter(pk=self.job.arguments["linkage"]).first()
+        return linkage.get_absolute_url() if linkage else None
+
+    @cached_property
+    def _execution(self) -> Execution:
+        return execution_of(*Run.objects.values_list("pk", "started_at").get(job=self.job))
+
+    @property
+    def _stored_chunks(self) -> int:
+        return -(-len(self._execution.task.left) // RECORDS_PER_STORED_CHUNK)
+
+    def _store(self, chunk: int) -> None:
+        execution = self._execution
+        decided, evidence = execution["decide"], execution["explain"]["evidence"]
+        first, last = (len(decided["left"]) * number // self._stored_chunks for number in (chunk, chunk + 1))
+        evidence = evidence[slice(*np.searchsorted(evidence[:, 0], [first, last]))].copy()
+        evidence[:, 0] -= first
+        share = {"decide": select(decided, slice(first, last)), "explain": {"evidence": evidence}}
+        storing.store_links(execution.run, links(execution.task, share))
+
+    def _publish(self, _: int) -> None:
+        execution = self._execution
+        storing.store_without_candidates(execution.run, without_candidates(execution.task, execution))
+        storing.publish(execution.run)
+        self.log(
+            gettext_noop("Candidates listed: %(candidates)s. Likely matches among them: %(matches)s."),
+            candidates=len(execution["decide"]["match"]),
+            matches=int(execution["decide"]["match"].sum()),
+        )
+
+
+@register
+class Refit(RunLinkage):
+    """A run that decisions started."""
+
+    name = "refit"
+    title = _("Learning from decisions")

@@ -1,0 +1,107 @@
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from linkage_core.evidence import AlignedTerms
+from linkserver.database import ExactJSONField
+from linkserver.datasets.models import Dataset, Record
+from linkserver.jobs.models import Job
+
+# For the tables that COPY fills: checking each row's keys would take longer than loading it, and every index counts.
+UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False}
+
+
+class Linkage(models.Model):
+    """Two datasets to link, or one to deduplicate. Its row's lock orders its runs and its decisions."""
+
+    left = models.ForeignKey(Dataset, models.CASCADE, related_name="linkages_as_left")
+    right = models.ForeignKey(Dataset, models.CASCADE, null=True, related_name="linkages_as_right")
+    settings = models.JSONField(default=dict)  # the fields of linkage_core's Settings that differ from the defaults
+    run = models.ForeignKey("Run", models.SET_NULL, null=True, related_name="+")  # the one that users see
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("linkage")
+        verbose_name_plural = _("linkages")
+        constraints = (models.CheckConstraint(condition=~models.Q(left=models.F("right")), name="two_datasets_differ"),)
+
+    def __str__(self) -> str:
+        if self.right is None:
+            return gettext("Duplicates in %(dataset)s") % {"dataset": self.left}
+        return f"{self.left} → {self.right}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:linking_linkage_change", args=[self.pk])
+
+    @property
+    def other(self) -> Dataset:
+        """The dataset that holds the candidates."""
+        return self.right or self.left
+
+
+class Run(models.Model):
+    """One pass of the pipeline. Nobody sees its scores until the linkage points at it."""
+
+    linkage = models.ForeignKey(Linkage, models.CASCADE, related_name="runs")
+    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+    # Written when the job starts, so that all of its chunks work from the same.
+    settings = models.JSONField(null=True)
+    labels = ExactJSONField(null=True)
+    fingerprint = models.CharField(blank=True)  # of all that the stages which use no labels depend on
+    features_job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")  # holds those stages' outputs
+    started_at = models.DateTimeField(null=True)
+    published_at = models.DateTimeField(null=True)
+    replaced_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+
+class Link(models.Model):
+    """One pair in one linkage. Its id outlasts the runs."""
+
+    linkage = models.ForeignKey(Linkage, models.CASCADE, related_name="links", **UNCHECKED)
+    left = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **UNCHECKED)
+    right = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **UNCHECKED)
+
+    class Meta:
+        default_permissions = ()
+        constraints = (models.UniqueConstraint(fields=["linkage", "left", "right"], name="one_link_per_pair"),)
+
+
+class Score(models.Model):
+    """What one run made of one link. It repeats the link's records, so that a list needs no join."""
+
+    pk = models.CompositePrimaryKey("run_id", "left_id", "rank")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="scores", **UNCHECKED)
+    link = models.ForeignKey(Link, models.DO_NOTHING, related_name="+", **UNCHECKED)
+    left = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **UNCHECKED)
+    right = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **UNCHECKED)
+    rank = models.IntegerField()
+    probability = models.FloatField()
+    match = models.BooleanField()
+    ask = models.IntegerField(null=True)
+    evidence = ExactJSONField(default=list)
+
+    class Meta:
+        default_permissions = ()
+        indexes = (models.Index(fields=["run", "ask"], condition=models.Q(ask__isnull=False), name="review_queue"),)
+
+    @property
+    def aligned_terms(self) -> list[AlignedTerms]:
+        return [AlignedTerms(*terms) for terms in self.evidence]
+
+
+class NoCandidate(models.Model):
+    """A left record for which a run found nothing, and why."""
+
+    pk = models.CompositePrimaryKey("run_id", "record_id")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="without_candidates", **UNCHECKED)
+    record = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **UNCHECKED)
+    reason = models.TextField()  # untranslated
+
+    class Meta:
+        default_permissions = ()

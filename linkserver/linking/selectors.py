@@ -1,0 +1,67 @@
+"""Reading a run's scores with the decisions laid over them. A decision shows at once, long before any refit."""
+
+from typing import Any, NamedTuple
+
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce
+
+from linkserver.decisions.models import Standing, Verdict
+from linkserver.decisions.selectors import standings
+from linkserver.jobs.models import ACTIVE
+from linkserver.linking.models import Linkage, NoCandidate, Run, Score
+
+STATUSES = {Verdict.ACCEPT: "accepted", Verdict.REJECT: "rejected", Verdict.RELATED: "related"}
+PROPOSED = "proposed"
+
+
+def active_runs(linkage: Linkage) -> QuerySet[Run]:
+    return linkage.runs.filter(job__status__in=ACTIVE).select_related("job").defer("labels").order_by("pk")
+
+
+def readable_run(linkage: Linkage, run_id: int) -> Run | None:
+    """A run that users see, or saw not long ago."""
+    return linkage.runs.filter(pk=run_id, published_at__isnull=False).defer("labels").first()
+
+
+def scores(linkage: Linkage, run_id: int | None) -> QuerySet[Any]:
+    """In order, each with its `status`, the `answer` on whether it is a match, and its latest `decision`."""
+    pair = Standing.objects.filter(record=OuterRef("left"), partner_dataset=linkage.other, partner=OuterRef("right"))
+    alone = Standing.objects.filter(
+        Q(record=OuterRef("left"), partner_dataset=linkage.other)
+        | Q(record=OuterRef("right"), partner_dataset=linkage.left),
+        partner=None,
+    )
+    named = Case(*(When(verdict=verdict, then=Value(status)) for verdict, status in STATUSES.items()))
+    undecided = Case(
+        When(Exists(alone.filter(verdict=Verdict.NO_PARTNER)), then=Value(STATUSES[Verdict.REJECT])),
+        default=Value(PROPOSED),
+    )
+    return (
+        Score.objects.filter(run=run_id or 0)
+        .annotate(
+            status=Coalesce(Subquery(pair.values_list(named)), undecided),
+            answer=Case(When(status=PROPOSED, then=F("match")), default=Q(status=STATUSES[Verdict.ACCEPT])),
+            decision=Subquery((pair | alone).order_by("-decision_id").values("decision_id")[:1]),
+        )
+        .order_by("left_id", "rank")
+    )
+
+
+class Tally(NamedTuple):
+    """How far a linkage's review has come."""
+
+    matched: int  # left records for which the run has a match
+    without_candidates: int
+    reviewed: int  # left records with a decision in force
+    accepted: int
+
+
+def tally(linkage: Linkage) -> Tally:
+    decided = standings(linkage.left, linkage.other).aggregate(
+        reviewed=Count("record", distinct=True), accepted=Count("pk", filter=Q(verdict=Verdict.ACCEPT))
+    )
+    return Tally(
+        Score.objects.filter(run=linkage.run_id or 0, match=True).values("left").distinct().count(),
+        NoCandidate.objects.filter(run=linkage.run_id or 0).count(),
+        **decided,
+    )

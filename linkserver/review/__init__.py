@@ -1,0 +1,1 @@
+"""Deciding on a linkage's links, on the page and over REST."""

@@ -1,0 +1,92 @@
+"""A link's evidence as marks on the two records' text. Terms that are aligned share a number."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from linkage_core.evidence import AlignedTerms
+from linkserver.datasets.models import Cell
+
+COLOURS = 6
+REASONS = {
+    "equal": _("same word"),
+    "abbreviation": _("abbreviation"),
+    "close_string": _("similar spelling"),
+    "close_number": _("close number"),
+    "reading": _("reading"),
+    "meaning": _("meaning"),
+    "numeral": _("number"),
+    "learned": _("learned"),
+    "embedding": _("similar meaning"),
+    "name": _("name"),
+    "date": _("date"),
+}
+
+
+class Match(NamedTuple):
+    colour: int
+    left: str
+    right: str
+    reason: str
+
+    @property
+    def why(self) -> str:
+        return str(REASONS.get(self.reason, self.reason))
+
+
+class Piece(NamedTuple):
+    text: str
+    match: Match | None
+
+
+class MarkedCell(NamedTuple):
+    column: str
+    role: str
+    pieces: list[Piece]
+
+
+class Marked(NamedTuple):
+    left: list[MarkedCell]
+    right: list[MarkedCell]
+    matches: list[Match]  # those that need explaining: equal words speak for themselves
+
+
+Span = tuple[str, int, int]  # a column, and where in its text
+
+
+def mark(left: Sequence[Cell], right: Sequence[Cell], evidence: Iterable[AlignedTerms]) -> Marked:
+    left_texts, right_texts = ({cell.column: cell.text for cell in cells} for cells in (left, right))
+    on_left: dict[Span, Match] = {}
+    on_right: dict[Span, Match] = {}
+    matches: list[Match] = []
+    colours = 0
+    for terms in evidence:
+        a: Span = terms.left_column, terms.left_start, terms.left_end
+        b: Span = terms.right_column, terms.right_start, terms.right_end
+        if shared := on_left.get(a) or on_right.get(b):  # 富士山 and both words of Mount Fuji
+            colour = shared.colour
+        else:
+            colour, colours = colours % COLOURS, colours + 1
+        match = Match(colour, _text(left_texts, a), _text(right_texts, b), terms.reason)
+        on_left.setdefault(a, match)
+        on_right.setdefault(b, match)
+        if match.reason != "equal" and match.left and match.right and match[1:] not in (seen[1:] for seen in matches):
+            matches.append(match)
+    return Marked([_cut(cell, on_left) for cell in left], [_cut(cell, on_right) for cell in right], matches)
+
+
+def _text(texts: dict[str, str], span: Span) -> str:
+    column, start, end = span
+    return texts.get(column, "")[start:end]
+
+
+def _cut(cell: Cell, marks: dict[Span, Match]) -> MarkedCell:
+    """Where spans overlap, the shorter one shows."""
+    owners: list[Match | None] = [None] * len(cell.text)
+    for (column, start, end), match in sorted(marks.items(), key=lambda mark: mark[0][1] - mark[0][2]):
+        if column == cell.column:
+            owners[start:end] = [match] * len(owners[start:end])
+    runs = groupby(zip(cell.text, owners, strict=True), key=lambda owned: owned[1])
+    return MarkedCell(cell.column, cell.role, [Piece("".join(c for c, _ in run), match) for match, run in runs])
