@@ -19,11 +19,12 @@ lint: .venv/tools-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/python -W ignore:Got:RuntimeWarning manage.py makemigrations --check --dry-run
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # Needs GNU gettext. The compiled catalogue is committed, so that users do not.
 messages: .venv/installed
-	$(BIN)/python manage.py refresh_messages
+	$(BIN)/python manage.py makemessages --locale ja --no-location --no-wrap --no-obsolete --ignore tests --ignore build
+	$(BIN)/python manage.py compilemessages --locale ja --ignore .venv
 
 # Records the versions installed here as the tested ones.
 constraints: .venv/tools-installed

@@ -1,0 +1,147 @@
+"""Django's settings. docs/running.md lists the environment variables. Importing this writes nothing."""
+
+import os
+from pathlib import Path
+
+import dj_database_url
+
+from linkserver.home import Home
+from linkserver.web import appearance
+
+HOME = Home.from_environment()
+
+DEBUG = False
+SECRET_KEY = os.environ.get("LINKSERVER_SECRET_KEY") or (
+    HOME.secret_key.read_text() if HOME.secret_key.exists() else ""
+)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += os.environ.get("LINKSERVER_ALLOWED_HOSTS", "").replace(",", " ").split()
+
+INSTALLED_APPS = [
+    "linkserver.web",  # overrides Unfold's templates, as Unfold overrides the admin's
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "linkserver.accounts",
+    "linkserver.blobs",
+    "linkserver.jobs",
+    "linkserver.datasets",
+    "linkserver.decisions",
+    "linkserver.linking",
+    "linkserver.review",
+    "linkserver.dashboard",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "linkserver.web.limits.refuse_large_requests",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "linkserver.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+if database_url := os.environ.get("DATABASE_URL"):
+    DATABASES = {"default": dj_database_url.parse(database_url)}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.postgresql",
+            "HOST": str(HOME.sockets),
+            "PORT": 5432,
+            "NAME": "linkserver",
+            "USER": "linkserver",
+        }
+    }
+DATABASES["default"].update({"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True})
+DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"redis+socket://{HOME.broker_socket}"
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+# The reaper sends what could not be sent, so a request never waits for a broker that is down.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2}
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_DEFAULT_QUEUE = "linkserver"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_POOL_START_METHOD = "spawn"  # OpenMP hangs after a fork
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # a spawned process imports everything again
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+MAX_UPLOAD_BYTES = 1024**3
+
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+# Browsers share cookies between the ports of one host, where other Django sites may run.
+SESSION_COOKIE_NAME = "linkserver_session"
+CSRF_COOKIE_NAME = "linkserver_csrf"
+LANGUAGE_COOKIE_NAME = "linkserver_language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "script-src": ["'self'", "'unsafe-eval'"],  # Unfold's Alpine evaluates its attributes
+        "style-src": ["'self'", "'unsafe-inline'"],  # Unfold writes its colours into the page
+        "img-src": ["'self'", "data:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["linkserver.accounts.authentication.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["linkserver.accounts.permissions.MayView"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "linkserver.web.paging.PagesById",
+    "EXCEPTION_HANDLER": "linkserver.web.errors.error_response",
+}
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("ja", "日本語")]
+LOCALE_PATHS = [Path(__file__).parent / "locale"]
+TIME_ZONE = os.environ.get("LINKSERVER_TIME_ZONE", "UTC")
+
+STATIC_URL = "static/"
+WHITENOISE_USE_FINDERS = True  # served from the installed packages, with no collecting step
+UNFOLD = appearance.UNFOLD
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"linkserver": {"level": "INFO"}},
+}

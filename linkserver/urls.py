@@ -1,0 +1,36 @@
+"""Pages hang off the admin, through each app's `admin` module. The REST endpoints are listed here."""
+
+from django.contrib import admin
+from django.urls import include, path, re_path
+from django.views.generic import RedirectView
+from django.views.i18n import set_language
+from rest_framework.routers import SimpleRouter
+
+from linkserver.dashboard import views as dashboard
+from linkserver.datasets.api import Datasets
+from linkserver.jobs.api import Jobs
+from linkserver.linking.api import Linkages, Links
+from linkserver.review import views as review
+from linkserver.review.api import Decisions
+from linkserver.web.errors import no_such_endpoint
+
+api = SimpleRouter()
+api.register("datasets", Datasets, "dataset")
+api.register("linkages", Linkages, "linkage")
+api.register("jobs", Jobs, "job")
+api.register("links", Links, "link")
+api.register("decisions", Decisions, "decision")
+
+signed_in = admin.site.admin_view
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("admin/", signed_in(dashboard.home)),
+    path("admin/sample/", signed_in(dashboard.sample), name="sample"),
+    path("admin/review/<int:linkage_id>/", signed_in(review.queue), name="review-queue"),
+    path("admin/review/<int:linkage_id>/<int:record_id>/", signed_in(review.record), name="review-record"),
+    path("admin/", admin.site.urls),
+    path("language/", set_language, name="set_language"),
+    path("api/v1/", include(api.urls)),
+    re_path(r"^api/", no_such_endpoint),
+]

@@ -1,0 +1,71 @@
+"""One real `linkserver serve` for all the tests, which also reach its database through the ORM."""
+
+import os
+import shutil
+import tempfile
+import uuid
+from pathlib import Path
+
+import django
+import pytest
+from django.test.utils import setup_test_environment
+
+from tests.linkserver.serving import LEFT, RIGHT, Client, Server
+
+# Not pytest's own folder: as root, PostgreSQL runs under an account that cannot enter it.
+HOME = Path(tempfile.gettempdir()) / f"linkserver-test-{uuid.uuid4().hex[:8]}"
+
+for variable in ("DATABASE_URL", "REDIS_URL"):  # never the developer's own
+    os.environ.pop(variable, None)
+os.environ |= {
+    "LINKSERVER_HOME": str(HOME),
+    "LINKSERVER_SECRET_KEY": "for the tests' own process",
+    "DJANGO_SETTINGS_MODULE": "linkserver.settings",
+    "DJANGO_ALLOW_ASYNC_UNSAFE": "1",  # Playwright keeps an event loop in this thread
+}
+django.setup()
+setup_test_environment()
+
+
+@pytest.fixture(scope="session")
+def server():
+    try:
+        with Server(HOME) as running:
+            yield running
+    finally:
+        shutil.rmtree(HOME, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def api(server):
+    return Client(server.url, server.command("token", "admin").stdout.strip())
+
+
+@pytest.fixture(scope="session")
+def admin(server):
+    from django.contrib.auth.models import User
+
+    return User.objects.get(username="admin")
+
+
+@pytest.fixture
+def pages(admin):
+    """Django's test client, signed in as the administrator."""
+    from django.test import Client
+
+    client = Client()
+    client.force_login(admin)
+    return client
+
+
+@pytest.fixture
+def linked(api):
+    """The id of a finished linkage of two new datasets, LEFT and RIGHT."""
+    return api.link(api.upload(LEFT)["id"], api.upload(RIGHT)["id"])
+
+
+@pytest.fixture
+def new_home():
+    home = HOME.with_name(f"{HOME.name} {uuid.uuid4().hex[:8]}")
+    yield home
+    shutil.rmtree(home, ignore_errors=True)

@@ -1,0 +1,130 @@
+"""Starting a server and talking to it, as a user does."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import requests
+
+ROOT = Path(__file__).parents[2]
+PATIENCE = 180
+
+LEFT = """id,title,artist,date
+0033,Night Snow at Kanbara,Utagawa Hiroshige,1833
+a2,The Plum Garden at Kameido,Utagawa Hiroshige,1857
+a3,Ejiri in Suruga Province,Katsushika Hokusai,1831
+a4,Moon at Magome <script>alert(1)</script>,Kawase Hasui,1930
+a5,Untitled,,
+"""
+RIGHT = """id,title,artist,date
+b1,Kanbara: Night Snow,Utagawa Hiroshige,1833
+b2,"Plum Garden, Kameido",Utagawa Hiroshige,1857
+b3,Ejiri in Suruga Province,Katsushika Hokusai,1831
+b4,Moon at Magome,Kawase Hasui,1930
+b5,Night Snow at Kameyama,Utagawa Hiroshige,1834
+b6,Combing Her Hair,Hashiguchi Goyo,1920
+"""
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+class Server:
+    def __init__(self, home, **environment):
+        self.home = home
+        self.environment = os.environ | {
+            "LINKSERVER_HOME": str(home),
+            "LINKSERVER_SECRET_KEY": "",
+            "PYTHONPATH": os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])),
+            **environment,
+        }
+
+    def command(self, *arguments):
+        command = [sys.executable, "-m", "linkserver", *map(str, arguments)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=PATIENCE)
+
+    def __enter__(self):
+        command = [sys.executable, "-m", "linkserver", "serve", "--port", "0"]
+        self.process = subprocess.Popen(
+            command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        self.output = ""
+        for line in self.process.stdout:
+            self.output += line
+            if ready := re.search(r"ready at (http://\S+)/", line):
+                self.url = ready[1]
+                return self
+        raise AssertionError(self.output)
+
+    def __exit__(self, *_):
+        self.process.send_signal(signal.SIGINT)
+        self.output += self.process.communicate(timeout=PATIENCE)[0]
+
+    @property
+    def password(self):
+        found = re.search(r"Password: (\S+)", self.output)
+        return found and found[1]
+
+    def descendants(self):
+        """The parent and the command line of each process under this server, by process id."""
+        listing = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,args="], text=True)
+        everyone = [line.split(None, 2) for line in listing.splitlines()]
+        found, parents = {}, {self.process.pid}
+        while parents:
+            children = {int(pid): (int(parent), args) for pid, parent, args in everyone if int(parent) in parents}
+            found |= children
+            parents = set(children)
+        return found
+
+
+class Client:
+    def __init__(self, url, token):
+        self.url = f"{url}/api/v1/"
+        self.headers = {"Authorization": f"Token {token}"}
+
+    def get(self, path, **params):
+        return requests.get(path if "://" in path else self.url + path, params, headers=self.headers)
+
+    def post(self, path, **body):
+        return requests.post(self.url + path, json=body, headers=self.headers)
+
+    def upload(self, content, name="prints"):
+        response = requests.post(
+            self.url + "datasets/", {"name": name}, files={"file": ("prints.csv", content)}, headers=self.headers
+        )
+        assert response.status_code == 202, response.text
+        return response.json()
+
+    def wait(self, job):
+        eventually(lambda: self.get(f"jobs/{job}/").json()["status"] not in ("queued", "running"))
+        return self.get(f"jobs/{job}/").json()
+
+    def link(self, left, right=None):
+        started = self.post("linkages/", left=left, right=right)
+        assert started.status_code == 202, started.text
+        job = self.wait(started.json()["job"])
+        assert job["status"] == "succeeded", job
+        return started.json()["id"]
+
+    def links(self, linkage, **params):
+        """Every page's links, by their two ids."""
+        page = self.get("links/", linkage=linkage, **params).json()
+        rows = page["results"]
+        while page["next"]:
+            page = self.get(page["next"]).json()
+            rows += page["results"]
+        found = {(row["left_id"], row["right_id"]): row for row in rows}
+        assert len(found) == len(rows)
+        return found
+
+    def decide(self, linkage, left, right, verdict, **more):
+        return self.post("decisions/", linkage=linkage, left_id=left, right_id=right, verdict=verdict, **more)

@@ -1,0 +1,74 @@
+"""The whole story, in Chromium, on a server that starts empty."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from linkserver.dashboard.services import SAMPLE
+from tests.linkserver.serving import PATIENCE, Client, Server
+
+
+@pytest.fixture
+def page():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Put Chromium on PATH to run the browser test.")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page(locale="en-GB")
+        page.set_default_timeout(PATIENCE * 1000)
+        expect.set_options(timeout=PATIENCE * 1000)
+        yield page
+
+
+def test_from_the_first_sign_in_to_links_over_rest(page, new_home):
+    problems, requested = [], []
+    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("pageerror", problems.append)
+    page.on("request", lambda request: requested.append(request.url))
+    with Server(new_home) as server:
+        page.goto(server.url)
+        page.get_by_label("Username").fill("admin")
+        page.locator("[name=password]").fill(server.password)
+        page.get_by_role("button", name="Log in").click()
+        page.get_by_role("button", name="Try it with sample prints").click()
+        expect(page.get_by_role("row", name="蒲原")).to_contain_text("Kanbara")
+
+        for file, count in ("ja.csv", 26), ("en.csv", 30):
+            page.goto(server.url)
+            page.get_by_role("link", name="Upload a collection").click()
+            page.locator("[name=file]").set_input_files(SAMPLE / file)
+            page.get_by_role("button", name="Upload").click()
+            expect(page.get_by_text(f"{count} records")).to_be_visible()
+
+        page.get_by_role("link", name="Start a linkage").click()
+        page.get_by_label("Find partners").select_option(label="ja")
+        page.get_by_label("Look for them in").select_option(label="en")
+        page.get_by_role("button", name="Start").click()
+        expect(page.get_by_role("progressbar", name="progress")).to_be_visible()
+
+        page.get_by_role("link", name="神奈川沖浪裏").click()
+        best, second = page.get_by_role("article").nth(0), page.get_by_role("article").nth(1)
+        expect(best.locator("dd mark", has_text="Kanagawa")).to_be_visible()
+        best.get_by_role("button", name="Accept").click()
+        expect(best).to_contain_text("Accepted")
+        second.get_by_role("button", name="Related").click()
+        second.get_by_role("button", name="Undo").click()
+        expect(second.get_by_role("button", name="Undo")).to_have_count(0)
+        second.get_by_role("button", name="Reject").click()
+        expect(second).to_contain_text("Rejected")
+
+        links = Client(server.url, server.command("token", "admin").stdout.strip()).links(2)
+        assert links["J-001", "E-102"]["status"] == "accepted"
+        assert sorted(link["status"] for link in links.values() if link["status"] != "proposed") == [
+            "accepted",
+            "rejected",
+        ]
+
+        page.get_by_text("admin", exact=True).click()
+        page.get_by_role("button", name="日本語").click()
+        expect(page.get_by_text("承認済み")).to_be_visible()
+
+    assert problems == []
+    assert all(url.startswith((server.url, "data:")) for url in requested)

@@ -1,0 +1,68 @@
+import pytest
+import requests
+
+from linkserver.blobs.models import Blob
+from linkserver.datasets.models import Dataset, Record
+from linkserver.datasets.selectors import search
+from linkserver.jobs.models import Job
+from linkserver.linking.models import Linkage
+from tests.linkserver.serving import LEFT, RIGHT
+
+
+def test_values_are_kept_exactly_as_written(api):
+    awkward = ' 髙橋\t"\\N"\r\n=1+1 '
+    text = 'id,作品名,作者\n0033,"{}",北斎\n9e42,東海道五十三次の内,\n'.format(awkward.replace('"', '""'))
+    dataset = api.upload(text.encode("cp932"), name="")
+    assert api.wait(dataset["job"])["progress"] == 1
+
+    stored = api.get(f"datasets/{dataset['id']}/").json()
+    assert (stored["name"], stored["language"], stored["roles"]) == ("prints", "ja", ["id", "title", "artist"])
+    records = Record.objects.filter(dataset=dataset["id"])
+    assert {record.source_id: record.cells[1] for record in records} == {"0033": awkward, "9e42": "東海道五十三次の内"}
+    assert [str(record) for record in search(records, '髙橋 "\\N"')] == ["0033"]
+    assert not search(records, "%").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty: row 1"),
+        (b"%PDF-1.7\n\x00\x01\x02", "not a table: row 1"),
+        (b"id,title\n7,Snow\n8,Rain\n7,Moon\n", "Row 4 repeats the id “7” of row 2"),
+    ],
+)
+def test_a_bad_file_is_explained_and_leaves_nothing(api, content, cause):
+    dataset = api.upload(content)
+    job = api.wait(dataset["job"])
+    assert job["status"] == "failed"
+    assert cause in job["error"]
+    assert api.get(f"datasets/{dataset['id']}/").status_code == 404
+    assert not Record.objects.filter(dataset=dataset["id"]).exists()
+    assert not Blob.objects.filter(pk=Job.objects.get(pk=job["id"]).arguments["upload"]).exists()
+
+
+def test_an_error_is_read_in_the_readers_language(api):
+    job = api.wait(api.upload(b"id,title\n7,Snow\n7,Moon\n")["job"])
+    answer = requests.get(f"{api.url}jobs/{job['id']}/", headers=api.headers | {"Accept-Language": "ja"})
+    assert "3行目" in answer.json()["error"]
+
+
+def test_a_request_past_the_limit_is_refused_from_its_headers(pages):
+    answer = pages.post("/api/v1/datasets/", {"name": "large"}, CONTENT_LENGTH=str(2 * 1024**3))
+    assert answer.status_code == 413
+
+
+def test_a_dataset_is_deleted_only_when_nothing_rests_on_it(api, pages):
+    left, right, spare = (api.upload(text)["id"] for text in (LEFT, RIGHT, RIGHT))
+    decided, undecided = api.link(left, right), api.link(left, spare)
+    api.decide(decided, "0033", "b1", "accept")
+    confirm = {"csrfmiddlewaretoken": ""}
+
+    assert "Delete the linkage first" in pages.post(f"/admin/datasets/dataset/{right}/delete/", confirm).text
+    for linkage in decided, undecided:
+        pages.post(f"/admin/linking/linkage/{linkage}/delete/", confirm)
+    assert not Linkage.objects.filter(left=left).exists()
+    assert "would be lost: 1" in pages.post(f"/admin/datasets/dataset/{right}/delete/", confirm).text
+    pages.post(f"/admin/datasets/dataset/{spare}/delete/", confirm)
+    assert set(Dataset.objects.filter(pk__in=[right, spare]).values_list("pk", flat=True)) == {right}
+    assert not Record.objects.filter(dataset=spare).exists()

@@ -1,0 +1,116 @@
+import random
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from linkage_core import link
+from linkserver.blobs.models import Blob
+from linkserver.dashboard.services import SAMPLE
+from linkserver.linking.models import Linkage, Score
+from linkserver.linking.services import run_again
+from tests.linkserver.serving import LEFT, RIGHT
+
+
+def many_records():
+    """More than one chunk of every stage that has several, with some records twice."""
+    generator = random.Random(0)
+    words = ["".join(generator.choices("abcdefghijklmnop", k=7)) for _ in range(4000)]
+    titles = [" ".join(generator.sample(words, 4)) for _ in range(2000)]
+    return "id,title\n" + "".join(f"r{n},{title}\n" for n, title in enumerate(titles + titles[::20]))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [[LEFT, RIGHT], [(SAMPLE / name).read_text("utf-8") for name in ("ja.csv", "en.csv")], [many_records()]],
+    ids=["one language", "two languages", "duplicates in chunks"],
+)
+def test_the_server_finds_what_the_library_finds(api, tmp_path, texts):
+    linkage = api.link(*(api.upload(text)["id"] for text in texts))
+    paths = [tmp_path / f"{number}.csv" for number in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text, "utf-8")
+    expected = {(found.left_id, found.right_id): found for found in link(*paths)}
+
+    served = api.links(linkage)
+    assert any(found.match for found in expected.values())
+    assert {pair: (row["rank"], row["probability"], row["match"], row["ask"]) for pair, row in served.items()} == {
+        pair: found[2:6] for pair, found in expected.items()
+    }
+    stored = Score.objects.filter(run__linkage=linkage).select_related("left", "right")
+    assert {(str(score.left), str(score.right)): score.aligned_terms for score in stored} == {
+        pair: found.evidence for pair, found in expected.items()
+    }
+
+
+def test_a_record_without_candidates_is_shown_with_the_reason(pages, linked):
+    page = pages.get(f"/admin/linking/linkage/{linked}/?without_candidates=1")
+    assert [str(line.record) for line in page.context["lines"]] == ["a5"]
+    assert "say nothing" in page.text
+
+
+def test_a_rerun_keeps_the_links_and_reuses_the_alignment(api, admin, linked):
+    before = api.links(linked)
+    job = run_again(admin, Linkage.objects.get(pk=linked))
+    assert api.wait(job.pk)["status"] == "succeeded"
+    job.refresh_from_db()
+    assert api.links(linked) == before
+    assert "resolve" in job.stages
+    assert "align" not in job.stages
+    assert not Blob.objects.filter(chunk__job=job).exists()
+
+
+def test_new_settings_align_again_and_free_the_old_features(api, admin, linked):
+    first = Linkage.objects.get(pk=linked).run.job
+    Linkage.objects.filter(pk=linked).update(settings={"top": 1})
+    job = run_again(admin, Linkage.objects.get(pk=linked))
+    assert api.wait(job.pk)["status"] == "succeeded"
+    assert Blob.objects.filter(chunk__job=job).exists()
+    assert not Blob.objects.filter(chunk__job=first).exists()
+
+
+def test_a_failed_rerun_leaves_the_last_run_in_place(api, admin, linked):
+    before = api.links(linked)
+    Linkage.objects.filter(pk=linked).update(settings={"method": "guesswork"})
+    job = api.wait(run_again(admin, Linkage.objects.get(pk=linked)).pk)
+    assert (job["status"], job["error"]) == ("failed", "There is no method called “guesswork”.")
+    assert api.links(linked) == before
+
+
+def test_a_cursor_stays_on_its_run_until_that_is_pruned(api, admin, linked):
+    linkage = Linkage.objects.get(pk=linked)
+    assert list(api.links(linked, limit=1)) == list(api.links(linked))
+    cursor = api.get("links/", linkage=linked, limit=1).json()["next"]
+    second = api.get(cursor).json()
+
+    api.wait(run_again(admin, linkage).pk)
+    assert api.get(cursor).json() == second
+
+    linkage.runs.exclude(replaced_at=None).update(replaced_at=timezone.now() - timedelta(days=1))
+    api.wait(run_again(admin, linkage).pk)
+    assert api.get(cursor).status_code == 410
+    assert not Score.objects.filter(run=linkage.run_id).exists()
+
+
+@pytest.mark.parametrize("body", [{}, {"left": "x"}, {"left": 10**30}, {"left": [1]}, {"left": None}, {"left": True}])
+def test_a_bad_linkage_is_refused_in_the_common_shape(api, body):
+    answer = api.post("linkages/", **body)
+    assert answer.status_code == 400
+    assert list(answer.json()["fields"]) == ["left"]
+    assert answer.json()["detail"].startswith("left: ")
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("links/", 400),
+        ("links/?linkage=1&cursor=x", 400),
+        (f"links/?linkage={10**30}", 404),
+        ("jobs/x/", 404),
+        ("jobs/?cursor=x", 404),
+        ("nothing/", 404),
+    ],
+)
+def test_a_bad_address_is_refused_in_the_common_shape(api, path, status):
+    answer = api.get(path)
+    assert (answer.status_code, set(answer.json())) == (status, {"detail", "fields"})

@@ -1,0 +1,74 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from linkage_core.evidence import AlignedTerms
+from linkserver.datasets.models import Cell
+from linkserver.linking.models import Linkage
+from linkserver.review.highlighting import mark
+from tests.linkserver.serving import RIGHT
+
+
+def page_of(linkage, source_id):
+    return f"/admin/review/{linkage}/{Linkage.objects.get(pk=linkage).left.records.get(source_id=source_id).pk}/"
+
+
+def marks(cell):
+    return [(piece.text, piece.match and piece.match.colour) for piece in cell.pieces]
+
+
+def test_aligned_terms_share_a_colour_and_the_text_stays_whole():
+    evidence = [
+        AlignedTerms("題", 2, 5, "title", 8, 13, "meaning"),
+        AlignedTerms("題", 2, 5, "title", 14, 18, "reading"),
+        AlignedTerms("題", 0, 1, "title", 0, 4, "meaning"),
+    ]
+    marked = mark([Cell("題", "title", "𠮷の富士山")], [Cell("title", "title", "Luck of Mount Fuji")], evidence)
+    assert marks(marked.left[0]) == [("𠮷", 1), ("の", None), ("富士山", 0)]
+    assert marks(marked.right[0]) == [("Luck", 1), (" of ", None), ("Mount", 0), (" ", None), ("Fuji", 0)]
+
+
+def test_record_text_stays_text(pages, linked):
+    linkage = Linkage.objects.get(pk=linked)
+    for address in page_of(linked, "a4"), linkage.get_absolute_url(), linkage.left.get_absolute_url():
+        html = pages.get(address).text
+        assert "Magome" in html
+        assert "<script>alert" not in html
+
+
+def test_a_stale_page_does_not_overwrite_a_colleagues_decision(api, pages, linked):
+    shown = pages.get(page_of(linked, "a3")).context
+    api.decide(linked, "a3", "b3", "accept")
+    form = {"verdict": "reject", "right": shown["candidates"][0].right_id, "seen": shown["seen"], "run": shown["run"]}
+    assert "Nothing was changed" in pages.post(page_of(linked, "a3"), form, follow=True).text
+    assert api.links(linked)["a3", "b3"]["status"] == "accepted"
+
+
+def test_the_queue_follows_ask_and_passes_over_what_is_decided(api, pages, linked):
+    scores = Linkage.objects.get(pk=linked).run.scores
+    scores.update(ask=None)
+    for ask, (left, right) in enumerate([("a3", "b3"), ("0033", "b1"), ("a2", "b2")], start=1):
+        scores.filter(left__source_id=left, right__source_id=right).update(ask=ask)
+    queue = f"/admin/review/{linked}/"
+
+    assert str(pages.get(queue, follow=True).context["record"]) == "a3"
+    api.decide(linked, "0033", "b1", "accept")
+    assert str(pages.post(page_of(linked, "a3"), {"next": ""}, follow=True).context["record"]) == "a2"
+    assert "No doubtful pairs" in pages.post(page_of(linked, "a2"), {"next": ""}, follow=True).text
+    assert str(pages.post(queue, follow=True).context["record"]) == "a3"
+
+
+def test_a_duplicate_is_seen_from_both_of_its_records(api, pages):
+    linkage = api.link(api.upload(RIGHT + "b7,Moon at Magome (later printing),Kawase Hasui,1930\n")["id"])
+    for own, other in ("b4", "b7"), ("b7", "b4"):
+        best = pages.get(page_of(linkage, own)).context["candidates"][0]
+        assert str(best.partner) == other
+        assert "Magome" in [text for text, colour in marks(best.marked.left[0]) if colour is not None]
+
+
+def test_the_page_makes_as_many_queries_for_many_candidates_as_for_none(pages, linked):
+    counts = []
+    for address in page_of(linked, "0033"), page_of(linked, "a5"):
+        with CaptureQueriesContext(connection) as queries:
+            pages.get(address)
+        counts.append(len(queries))
+    assert counts[0] == counts[1] < 16
