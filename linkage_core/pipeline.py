@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, concatenate, select
+from linkage_core.arrays import Arrays, concatenate
 from linkage_core.methods import method_for
+from linkage_core.methods.learning import LearningMethod
+from linkage_core.methods.method import Method
 from linkage_core.resolution.candidates import with_labelled_pairs
 from linkage_core.resolution.decide import decide
 from linkage_core.task import Task
@@ -23,8 +25,10 @@ class Stage(NamedTuple):
     uses_labels: bool = False  # the stages before the first such one need no rerun when only decisions changed
 
 
-def stages(task: Task) -> list[Stage]:
-    method = method_for(task)
+def stages(task: Task, chosen: Method | None = None) -> list[Stage]:
+    """`chosen` takes the place of the method that the task's settings name."""
+    method = chosen or method_for(task)
+    learns = isinstance(method, LearningMethod)
     records = range(len(task.left))
     chunks = [records[start : start + RECORDS_PER_CHUNK] for start in records[::RECORDS_PER_CHUNK]]
 
@@ -32,20 +36,36 @@ def stages(task: Task) -> list[Stage]:
         left, right = method.retrieve(results["analyse"], chunks[chunk])
         return {"left": left, "right": right, "features": method.align(results["analyse"], left, right)}
 
+    def learn(results: Results, _: int) -> Arrays:
+        assert isinstance(method, LearningMethod)
+        return method.learn(results["analyse"], with_labelled_pairs(method, results["analyse"], results["align"]))
+
+    def realign(results: Results, chunk: int) -> Arrays:
+        left, right = (results["learn"][side][rows(results["learn"], chunk)] for side in ("left", "right"))
+        return {"left": left, "right": right, "features": method.align(terms(results), left, right)}
+
     def resolve(results: Results, _: int) -> Arrays:
-        pairs = with_labelled_pairs(method, results["analyse"], results["align"])
-        return {name: pairs[name] for name in ("left", "right", "label")} | method.resolve(results["analyse"], pairs)
+        aligned = concatenate([results["realign"], results["align"]]) if learns else results["align"]
+        pairs = with_labelled_pairs(method, terms(results), aligned)  # of a pair that is there twice, the first
+        return {name: pairs[name] for name in ("left", "right", "label")} | method.resolve(terms(results), pairs)
 
     def explain(results: Results, chunk: int) -> Arrays:
-        first, last = np.searchsorted(results["decide"]["left"], [chunks[chunk].start, chunks[chunk].stop])
-        listed = select(results["decide"], slice(first, last))
-        evidence = method.explain(results["analyse"], listed["left"], listed["right"])
-        evidence[:, 0] += first
+        own = rows(results["decide"], chunk)
+        evidence = method.explain(terms(results), results["decide"]["left"][own], results["decide"]["right"][own])
+        evidence[:, 0] += own.start
         return {"evidence": evidence}
 
+    def terms(results: Results) -> Arrays:
+        return {**results["analyse"], **results["learn"]} if learns else results["analyse"]
+
+    def rows(pairs: Arrays, chunk: int) -> slice:
+        return slice(*np.searchsorted(pairs["left"], [chunks[chunk].start, chunks[chunk].stop]))
+
+    learning = [Stage("learn", 1, learn, uses_labels=True), Stage("realign", len(chunks), realign, uses_labels=True)]
     return [
         Stage("analyse", 1, lambda *_: method.analyse()),
         Stage("align", len(chunks), align),
+        *(learning if learns else []),
         Stage("resolve", 1, resolve, uses_labels=True),
         Stage("decide", 1, lambda results, _: decide(task, results["resolve"]), uses_labels=True),
         Stage("explain", len(chunks), explain, uses_labels=True),

@@ -22,6 +22,7 @@ from linkage_core.japanese.spelling import origins
 from linkage_core.tables.table import Role, Table
 from linkage_core.task import Task
 
+SHIPPED_ALIGNMENTS = Path(__file__).with_name("alignments.jsonl")
 SHIPPED_CRF = Path(__file__).with_name("crf.json")
 _REASONS = np.array(
     [Reason.READING, Reason.READING, Reason.MEANING, Reason.NUMERAL, Reason.EQUAL, Reason.LEARNED, Reason.EMBEDDING]

@@ -6,7 +6,7 @@ from linkage_core.across.english_side import analyse_english
 from linkage_core.across.glossary import Glossary
 from linkage_core.across.japanese_side import analyse_japanese
 from linkage_core.across.years import year_ranges
-from linkage_core.arrays import Arrays, prefixed
+from linkage_core.arrays import Arrays, concatenate, prefixed
 from linkage_core.japanese.lattice import Lattice
 from linkage_core.tables.table import Table
 from linkage_core.task import Task
@@ -21,13 +21,18 @@ def analyse(task: Task) -> Arrays:
     japanese, english = by_language(task)
     english_terms, vocabulary = analyse_english(titles(english))
     glossary = Glossary(task.glossary, vocabulary)
+    japanese_cells, sources = titles(japanese), [vocabulary.find]
+    if task.embeddings is not None:
+        from linkage_core.across.word_vectors import WordNeighbours
+
+        sources.append(WordNeighbours(task.embeddings, japanese_cells.values, vocabulary).find)
 
     def find(lattice: Lattice) -> Arrays:
-        return glossary.apply(lattice, vocabulary.find(lattice))
+        return glossary.apply(lattice, concatenate([source(lattice) for source in sources]))
 
     return (
         prefixed("english", english_terms)
-        | prefixed("japanese", analyse_japanese(titles(japanese), find))
+        | prefixed("japanese", analyse_japanese(japanese_cells, find))
         | prefixed("artist", analyse_artists(japanese, english, task.authority))
         | {"years_japanese": year_ranges(japanese), "years_english": year_ranges(english)}
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from linkage_core.across.cells import Cells
 from linkage_core.across.series import recurring_heads
-from linkage_core.across.vocabulary import GLOSS, LOANWORD
+from linkage_core.across.vocabulary import GLOSS, LEARNED, LOANWORD, listed
 from linkage_core.arrays import Arrays, best_rows, concatenate, offsets, prefixed, select
 from linkage_core.japanese.lattice import Lattice, code_points
 from linkage_core.japanese.numerals import NUMERAL
@@ -52,6 +52,18 @@ def analyse_japanese(cells: Cells, find: Callable[[Lattice], Arrays]) -> Arrays:
     found = concatenate(in_blocks(analyse, len(texts), CELLS_PER_LATTICE))
     weight_before = np.r_[0, np.cumsum(found["weight"], dtype=np.float64)]
     return found | {"cells": cells.positions, "bounds": offsets(map(len, texts)), "weight_before": weight_before}
+
+
+def listed_hits(japanese: Arrays, texts: Sequence[str], forms: np.ndarray, words: np.ndarray, quality: float) -> Arrays:
+    """The hits that learned forms and their words have in texts that were analysed before."""
+
+    def find(block: slice) -> Arrays:
+        lattice, own = Lattice(texts[block]), slice(*japanese["bounds"][[block.start, block.stop]])
+        characters = {name: japanese[name][own] for name in ("starts_word", "ends_word", "weight")}
+        hits = listed(lattice.spans, forms, words, LEARNED, np.full(len(words), quality))
+        return placed_hits(hits, lattice, characters, block.start)
+
+    return concatenate(in_blocks(find, len(texts), CELLS_PER_LATTICE))
 
 
 def _characters(lattice: Lattice, is_series: Sequence[bool], series: Set[str]) -> Arrays:

@@ -9,9 +9,12 @@ import numpy as np
 
 from linkage_core.across.context import context_features
 from linkage_core.arrays import Arrays
+from linkage_core.resolution.competition import NO_RIVAL
 from linkage_core.resolution.svm import Svm
 
 SHIPPED_SVMS = Path(__file__).with_name("svms.json")
+ACCEPTED = 4.0  # the least log-odds with which an accepted pair competes
+DECISION_COST = 0.01  # small, so that only many decisions that agree move the shipped weights far
 
 
 class Scorer(NamedTuple):
@@ -20,18 +23,33 @@ class Scorer(NamedTuple):
 
     def log_odds(self, terms: Arrays, pairs: Arrays) -> np.ndarray:
         """`pairs` holds `japanese` and `english` records, their `features`, and each one's `label`."""
-        return self.in_context.log_odds(with_context(self.alone, terms, pairs))
+        own, label = self.alone.log_odds(pairs["features"]), pairs["label"]
+        features = with_context(terms, pairs, own, own)
+        known = label >= 0
+        if not known.any():
+            return self.in_context.log_odds(features)
+        # The weights are corrected by what the model would have said of the decided pairs, had it not been told.
+        decided = np.c_[features[known], pairs["features"][known]]
+        scale = np.c_[features, pairs["features"]][own >= min(np.quantile(own, 0.9), 0)]
+        correction = Svm.untrained(scale).fit(
+            decided, label[known] == 1, DECISION_COST, prior=self.in_context.log_odds(features[known])
+        )
+        features = with_context(
+            terms, pairs, own, np.select([label == 1, label == 0], [own.clip(ACCEPTED), NO_RIVAL], own)
+        )
+        return self.in_context.log_odds(features) + correction.log_odds(np.c_[features, pairs["features"]])
 
     def to_json(self) -> dict[str, Any]:
         return {name: svm.to_json() for name, svm in self._asdict().items()}
 
 
-def with_context(alone: Svm, terms: Arrays, pairs: Arrays) -> np.ndarray:
-    own = alone.log_odds(pairs["features"])
-    context = context_features(terms, pairs["japanese"], pairs["english"], own)
-    return np.column_stack([own.clip(-10), *context.values(), pairs["features"]]).astype(np.float32)
+def with_context(terms: Arrays, pairs: Arrays, own: np.ndarray, believed: np.ndarray) -> np.ndarray:
+    """The second SVM's features: a pair's `own` log-odds, and what is `believed` of the pairs around it."""
+    context = context_features(terms, pairs["japanese"], pairs["english"], believed)
+    return np.column_stack([own.clip(-15), *context.values()]).astype(np.float32)
 
 
 @cache
-def shipped_scorer(name: str) -> Scorer:
-    return Scorer(**{step: Svm.from_json(svm) for step, svm in json.loads(SHIPPED_SVMS.read_bytes())[name].items()})
+def shipped_scorer(with_encoder: bool) -> Scorer:
+    stored = json.loads(SHIPPED_SVMS.read_bytes())["encoder" if with_encoder else "dictionaries"]
+    return Scorer(**{step: Svm.from_json(svm) for step, svm in stored.items()})

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 
-from linkage_core.across.alignment import SHIPPED_CRF, align, evidence, shipped_crf, written_places
+from linkage_core.across.alignment import SHIPPED_ALIGNMENTS, SHIPPED_CRF, align, evidence, shipped_crf, written_places
 from linkage_core.across.analysis import analyse
 from linkage_core.across.matches import FEATURES, SIMILARITIES, Batch, build_matches
 from linkage_core.alignment.annotated import Annotated, Piece, Record, as_table, read_annotated
@@ -18,7 +17,6 @@ from linkage_core.errors import InputError, gettext_noop
 from linkage_core.evidence import AlignedTerms, Reason
 from linkage_core.task import GlossaryEntry, Settings, Task
 
-SHIPPED_ALIGNMENTS = Path(__file__).with_name("alignments.jsonl")
 _LEAST_OVERLAP = 0.5  # of an annotated piece and the span that is taken for it
 
 

@@ -52,7 +52,7 @@ class Lattice:
     @cached_property
     def spans(self) -> Spans:
         """Every span that is short enough to be in a dictionary."""
-        padded = np.r_[self.codes, np.zeros(LONGEST_FORM, np.uint32)]
+        padded = np.pad(self.codes, (0, LONGEST_FORM))
         windows = np.lib.stride_tricks.sliding_window_view(padded, LONGEST_FORM)[: len(self.codes)]
         keys = np.cumsum(windows * MULTIPLIERS, axis=1)
         start, last = np.nonzero(np.arange(LONGEST_FORM) < (self.text_ends - np.arange(len(self.codes)))[:, None])

@@ -1,4 +1,4 @@
-"""The default method between Japanese and English: a lattice, the CRF, and an SVM that knows of competition."""
+"""The default method between Japanese and English: a lattice, the CRF, and SVMs that know of competition."""
 
 import numpy as np
 
@@ -6,46 +6,68 @@ from linkage_core.across.alignment import align, evidence
 from linkage_core.across.analysis import analyse
 from linkage_core.across.features import pair_features
 from linkage_core.across.kinship import kinship
+from linkage_core.across.learning import learn, touched_pairs
 from linkage_core.across.retrieval import build_index, candidates
 from linkage_core.across.scoring import Scorer, shipped_scorer
-from linkage_core.arrays import Arrays, prefixed
-from linkage_core.methods.method import Method
+from linkage_core.across.sentences import encode_titles, nearest_titles, sentence_features
+from linkage_core.arrays import Arrays, prefixed, section
+from linkage_core.methods.learning import LearningMethod
 from linkage_core.resolution.svm import sigmoid
 from linkage_core.task import Task
 from linkage_core.threads import in_blocks
 
 PAIRS_PER_BLOCK = 4096
+MATCH = 0.7  # the probability; a wrong link in a catalogue costs more than a missing one
 
 
-class AcrossLanguages(Method):
+class AcrossLanguages(LearningMethod):
     def __init__(self, task: Task, scorer: Scorer | None = None) -> None:
         """`scorer` takes the place of the shipped SVMs."""
         super().__init__(task)
         self.scorer = scorer
         self.japanese_is_left = task.left.language == "ja"
-
-    def by_language(self, left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return (left, right) if self.japanese_is_left else (right, left)
+        self.has_encoder = bool(task.settings.encoder)
 
     def analyse(self) -> Arrays:
-        terms = analyse(self.task)
+        terms = prefixed("sentence", encode_titles(self.task)) if self.has_encoder else {}
+        terms |= analyse(self.task)
         return terms | kinship(terms) | prefixed("index", build_index(terms, self.japanese_is_left))
 
     def retrieve(self, terms: Arrays, records: range) -> tuple[np.ndarray, np.ndarray]:
-        return candidates(terms, records, self.japanese_is_left, self.task.settings.top)
+        found = [candidates(terms, records, self.japanese_is_left, self.task.settings.top)]
+        if self.has_encoder:
+            found.append(nearest_titles(terms, records, self.japanese_is_left))
+        keys = np.unique(np.concatenate([left.astype(np.int64) << 32 | right for left, right in found]))
+        return (keys >> 32).astype(np.int32), keys.astype(np.int32)
 
     def align(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         def features(block: slice) -> np.ndarray:
-            aligned = align(self.task, terms, *self.by_language(left[block], right[block]))
-            return np.column_stack(list(pair_features(terms, aligned).values())).astype(np.float32)
+            records = self._turned(left[block], right[block])
+            found = pair_features(terms, align(self.task, terms, *records))
+            if self.has_encoder:
+                found |= sentence_features(section("sentence", terms), *records)
+            return np.column_stack(list(found.values())).astype(np.float32)
 
         return np.concatenate(in_blocks(features, len(left), PAIRS_PER_BLOCK))
 
+    def learn(self, terms: Arrays, pairs: Arrays) -> Arrays:
+        scored = self._by_language(pairs) | self.resolve(terms, pairs)
+        learned = learn(self.task, terms, scored)
+        left, right = self._turned(*touched_pairs(terms, learned, scored))
+        order = np.lexsort((right, left))
+        return learned | {"left": left[order], "right": right[order]}
+
     def resolve(self, terms: Arrays, pairs: Arrays) -> Arrays:
-        japanese, english = self.by_language(pairs["left"], pairs["right"])
-        scorer = self.scorer or shipped_scorer("dictionaries")
-        probability = sigmoid(scorer.log_odds(terms, pairs | {"japanese": japanese, "english": english}))
-        return {"probability": probability, "match": probability > 0.7}
+        scorer = self.scorer or shipped_scorer(self.has_encoder)
+        probability = sigmoid(scorer.log_odds(terms, self._by_language(pairs)))
+        return {"probability": probability, "match": probability > MATCH}
 
     def explain(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return evidence(self.task, terms, align(self.task, terms, *self.by_language(left, right)))
+        return evidence(self.task, terms, align(self.task, terms, *self._turned(left, right)))
+
+    def _turned(self, one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Left and right as Japanese and English, or the other way round."""
+        return (one, other) if self.japanese_is_left else (other, one)
+
+    def _by_language(self, pairs: Arrays) -> Arrays:
+        return pairs | dict(zip(("japanese", "english"), self._turned(pairs["left"], pairs["right"]), strict=True))
