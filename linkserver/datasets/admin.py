@@ -21,6 +21,7 @@ class UploadForm(forms.Form):
         help_text=_("A CSV file with one record per row, and the columns’ names in the first row."),
         allow_empty_file=True,  # the import says what is wrong with it
     )
+    # Unfold's script writes the chosen file's name into the form's first text field.
     name = forms.CharField(
         label=_("Name"),
         help_text=_("Leave it empty to use the file’s name."),

@@ -28,7 +28,7 @@ class Import(JobKind):
         self.report(0.5)
         key = Dataset.objects.get(job=self.job).pk
         rows = ((key, source_id, to_json(cells)) for source_id, cells in zip(table.ids, table.rows, strict=True))
-        copy_rows(Record._meta.db_table, ["dataset_id", "source_id", "cells"], rows)
+        copy_rows(Record._meta.db_table, {"dataset_id": "bigint", "source_id": "text", "cells": "text"}, rows)
         self.report(0.9)
         Dataset.objects.filter(pk=key).update(
             columns=table.columns,

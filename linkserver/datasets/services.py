@@ -1,5 +1,3 @@
-from pathlib import PurePath
-
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
@@ -18,7 +16,7 @@ from linkserver.web.errors import Conflict
 def import_dataset(user: User, name: str, file: File) -> Dataset:
     """Store the file and start the job that reads it. Without a name, the dataset takes the file's."""
     require(user, "datasets.add_dataset")
-    name = name or PurePath(file.name or "").stem[:200]
+    name = name or (file.name or "")[:200]
     return Dataset.objects.create(name=name, job=start_job(user, Import, name, upload=store(file).pk))
 
 

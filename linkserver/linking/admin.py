@@ -33,6 +33,13 @@ class LinkageForm(forms.Form):
     )
 
 
+def _likely_datasets(left: str | None) -> dict[str, str | None]:
+    """The last two to be uploaded, in that order."""
+    newest = [str(key) for key in Dataset.objects.order_by("-pk").values_list("pk", flat=True)[:2]]
+    left = left or next(reversed(newest), None)
+    return {"left": left, "right": next((key for key in newest if key != left), None)}
+
+
 @admin.register(Linkage)
 class LinkageAdmin(ServiceAdmin):
     list_display = ("__str__", "created_at")
@@ -47,7 +54,7 @@ class LinkageAdmin(ServiceAdmin):
         def start(left: Dataset, right: Dataset | None) -> str:
             return start_linkage(user, left, right)[1].get_absolute_url()
 
-        form = LinkageForm(request.POST or None, initial={"left": request.GET.get("left")})
+        form = LinkageForm(request.POST or None, initial=_likely_datasets(request.GET.get("left")))
         return form_page(request, form, start, _("Start a linkage"), button=_("Start"))
 
     def show(self, request: HttpRequest, row: Linkage) -> HttpResponse:

@@ -11,6 +11,7 @@ from linkserver.datasets.models import Dataset
 from linkserver.linking.models import Linkage
 from linkserver.linking.selectors import readable_run, scores
 from linkserver.linking.services import start_linkage
+from linkserver.linking.storing import KEPT_FOR_CURSORS, keep
 from linkserver.web.errors import Gone
 from linkserver.web.paging import MAX_PAGE_SIZE, PAGE_SIZE
 
@@ -79,6 +80,7 @@ class Links(viewsets.ViewSet):
         results = [dict(zip(LINK_FIELDS, row, strict=False)) for row in rows[: asked["limit"]]]
         following = None
         if len(rows) > len(results):
+            keep(linkage.runs.filter(pk=run), KEPT_FOR_CURSORS)
             cursor = f"{run}-{rows[-2][-1]}-{results[-1]['rank']}"
             following = replace_query_param(request.build_absolute_uri(), "cursor", cursor)
         return Response({"next": following, "results": results})

@@ -1,12 +1,10 @@
 from functools import cached_property, partial
 
-import numpy as np
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from linkage_core.arrays import select
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.links import links, without_candidates
+from linkage_core.links import without_candidates
 from linkserver.jobs.kinds import JobKind, Stage, register
 from linkserver.jobs.models import Status
 from linkserver.jobs.outputs import discard_outputs
@@ -81,13 +79,9 @@ class RunLinkage(JobKind):
         return -(-len(self._execution.task.left) // RECORDS_PER_STORED_CHUNK)
 
     def _store(self, chunk: int) -> None:
-        execution = self._execution
-        decided, evidence = execution["decide"], execution["explain"]["evidence"]
-        first, last = (len(decided["left"]) * number // self._stored_chunks for number in (chunk, chunk + 1))
-        evidence = evidence[slice(*np.searchsorted(evidence[:, 0], [first, last]))].copy()
-        evidence[:, 0] -= first
-        share = {"decide": select(decided, slice(first, last)), "explain": {"evidence": evidence}}
-        storing.store_links(execution.run, links(execution.task, share))
+        count = len(self._execution["decide"]["left"])
+        first, last = (count * number // self._stored_chunks for number in (chunk, chunk + 1))
+        storing.store_links(self._execution, range(first, last))
 
     def _publish(self, _: int) -> None:
         execution = self._execution

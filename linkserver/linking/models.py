@@ -9,6 +9,7 @@ from linkage_core.evidence import AlignedTerms
 from linkserver.database import ExactJSONField
 from linkserver.datasets.models import Dataset, Record
 from linkserver.jobs.models import Job
+from linkserver.linking.evidence import unpack
 
 # For the tables that COPY fills: checking each row's keys would take longer than loading it, and every index counts.
 UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False}
@@ -54,7 +55,7 @@ class Run(models.Model):
     features_job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")  # holds those stages' outputs
     started_at = models.DateTimeField(null=True)
     published_at = models.DateTimeField(null=True)
-    replaced_at = models.DateTimeField(null=True)
+    kept_until = models.DateTimeField(null=True)  # once replaced, for those who are still reading it
 
     class Meta:
         default_permissions = ()
@@ -84,15 +85,14 @@ class Score(models.Model):
     probability = models.FloatField()
     match = models.BooleanField()
     ask = models.IntegerField(null=True)
-    evidence = ExactJSONField(default=list)
+    evidence = models.BinaryField(default=b"")
 
     class Meta:
         default_permissions = ()
         indexes = (models.Index(fields=["run", "ask"], condition=models.Q(ask__isnull=False), name="review_queue"),)
 
-    @property
-    def aligned_terms(self) -> list[AlignedTerms]:
-        return [AlignedTerms(*terms) for terms in self.evidence]
+    def aligned_terms(self, linkage: Linkage) -> list[AlignedTerms]:
+        return unpack(bytes(self.evidence), linkage.left.columns, linkage.other.columns)
 
 
 class NoCandidate(models.Model):

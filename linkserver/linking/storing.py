@@ -1,35 +1,57 @@
 """Writing a run's result, and making it the one that users see."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 from typing import Any
 
 from django.db import connection
-from django.db.models import Max, OuterRef, Subquery
-from django.db.models.functions import Now
+from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Greatest, Now
 
-from linkage_core.links import Link as FoundLink
-from linkserver.database import copy_rows, to_json
+from linkserver.database import copy_rows
 from linkserver.datasets.models import Record
 from linkserver.datasets.selectors import stored_table
 from linkserver.decisions.models import Verdict
 from linkserver.decisions.selectors import standings
 from linkserver.jobs.models import ACTIVE
 from linkserver.jobs.outputs import discard_outputs
+from linkserver.linking.evidence import pack
+from linkserver.linking.execution import Execution
 from linkserver.linking.models import Link, Linkage, NoCandidate, Run, Score
 
-KEPT_FOR_READERS = timedelta(minutes=15)  # a cursor or an open page stays on a replaced run for this long
+KEPT_FOR_PAGES = timedelta(minutes=5)  # how long an open review page can stay on a run that has been replaced
+KEPT_FOR_CURSORS = timedelta(hours=1)
+
+SCORE_COLUMNS = {
+    "left_id": "bigint",
+    "right_id": "bigint",
+    "rank": "integer",
+    "probability": "double precision",
+    "match": "boolean",
+    "ask": "integer",
+    "evidence": "bytea",
+}
 
 
-def store_links(run: Run, found: Iterable[FoundLink]) -> None:
-    """Call it inside a transaction. A pair that an earlier run listed keeps its link's id."""
+def store_links(execution: Execution, pairs: range) -> None:
+    """Store some of the listed pairs, inside a transaction. A pair that an earlier run listed keeps its link's id."""
+    run, task = execution.run, execution.task
     left, right = stored_table(run.linkage.left).keys, stored_table(run.linkage.other).keys
-    columns = ["left_id", "right_id", "rank", "probability", "match", "ask", "evidence"]
-    listed = ", ".join(columns)
-    rows = ((left[link.left_id], right[link.right_id], *link[2:6], to_json(link.evidence)) for link in found)
+    found = {name: array[pairs.start : pairs.stop].tolist() for name, array in execution["decide"].items()}
+    rows = zip(
+        [left[task.left.ids[at]] for at in found["left"]],
+        [right[task.other.ids[at]] for at in found["right"]],
+        found["rank"],
+        found["probability"],
+        found["match"],
+        [ask or None for ask in found["ask"]],
+        pack(execution["explain"]["evidence"], pairs),
+        strict=True,
+    )
+    listed = ", ".join(SCORE_COLUMNS)
     with connection.cursor() as cursor:
         cursor.execute(f"CREATE TEMPORARY TABLE found ON COMMIT DROP AS SELECT {listed} FROM linking_score LIMIT 0")
-        copy_rows("found", columns, rows)
+        copy_rows("found", SCORE_COLUMNS, rows)
         # A subquery and not a join, whose plan could turn quadratic on tables too new to have statistics.
         cursor.execute(
             f"""
@@ -49,20 +71,24 @@ def store_links(run: Run, found: Iterable[FoundLink]) -> None:
 def store_without_candidates(run: Run, reasons: Mapping[str, str]) -> None:
     keys = stored_table(run.linkage.left).keys
     rows = ((run.pk, keys[source_id], reason) for source_id, reason in reasons.items())
-    copy_rows(NoCandidate._meta.db_table, ["run_id", "record_id", "reason"], rows)
+    copy_rows(NoCandidate._meta.db_table, {"run_id": "bigint", "record_id": "bigint", "reason": "text"}, rows)
 
 
 def publish(run: Run) -> None:
     earlier = Run.objects.filter(linkage=run.linkage_id).exclude(job__status__in=ACTIVE).defer("labels")
-    earlier.filter(replaced_at__lt=Now() - KEPT_FOR_READERS).delete()
+    earlier.filter(kept_until__lt=Now()).exclude(pk=run.linkage.run_id).delete()
     linkage = Linkage.objects.select_for_update(no_key=True).get(pk=run.linkage_id)
     if linkage.run and linkage.run.features_job and linkage.run.features_job_id != run.features_job_id:
         discard_outputs(linkage.run.features_job)
-    earlier.filter(replaced_at=None).update(replaced_at=Now())
+    keep(earlier.filter(Q(pk=linkage.run_id) | Q(kept_until=None)), KEPT_FOR_PAGES)
     Run.objects.filter(pk=run.pk).update(published_at=Now())
     linkage.run = run
     linkage.save(update_fields=["run"])
     list_decided_pairs(linkage)
+
+
+def keep(runs: QuerySet[Run], period: timedelta) -> None:
+    runs.update(kept_until=Greatest("kept_until", Now() + period))
 
 
 def list_decided_pairs(linkage: Linkage, only: Collection[Record] = ()) -> None:

@@ -84,10 +84,10 @@ def _candidates(linkage: Linkage, run: int, left: Record) -> list[Any]:
     found = list(listed.filter(left=left))
     for score in found:
         score.partner = score.right
-        score.marked = mark(cells, score.right.described(linkage.other), score.aligned_terms)
+        score.marked = mark(cells, score.right.described(linkage.other), score.aligned_terms(linkage))
     if linkage.right is None:  # a pair of duplicates is stored once, under the smaller id
         for score in listed.filter(right=left):
-            terms = [AlignedTerms._make(terms[3:6] + terms[:3] + terms[6:]) for terms in score.aligned_terms]
+            terms = [AlignedTerms._make(terms[3:6] + terms[:3] + terms[6:]) for terms in score.aligned_terms(linkage)]
             score.partner = score.left
             score.marked = mark(cells, score.left.described(linkage.left), terms)
             found.append(score)

@@ -16,7 +16,7 @@ def test_values_are_kept_exactly_as_written(api):
     assert api.wait(dataset["job"])["progress"] == 1
 
     stored = api.get(f"datasets/{dataset['id']}/").json()
-    assert (stored["name"], stored["language"], stored["roles"]) == ("prints", "ja", ["id", "title", "artist"])
+    assert (stored["name"], stored["language"], stored["roles"]) == ("prints.csv", "ja", ["id", "title", "artist"])
     records = Record.objects.filter(dataset=dataset["id"])
     assert {record.source_id: record.cells[1] for record in records} == {"0033": awkward, "9e42": "東海道五十三次の内"}
     assert [str(record) for record in search(records, '髙橋 "\\N"')] == ["0033"]

@@ -1,12 +1,15 @@
 import random
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.utils import timezone
 
 from linkage_core import link
+from linkage_core.tables.delimited import MAX_CELL_LENGTH
 from linkserver.blobs.models import Blob
 from linkserver.dashboard.services import SAMPLE
+from linkserver.linking.evidence import pack, unpack
 from linkserver.linking.models import Linkage, Score
 from linkserver.linking.services import run_again
 from tests.linkserver.serving import LEFT, RIGHT
@@ -37,14 +40,22 @@ def test_the_server_finds_what_the_library_finds(api, tmp_path, texts):
     assert {pair: (row["rank"], row["probability"], row["match"], row["ask"]) for pair, row in served.items()} == {
         pair: found[2:6] for pair, found in expected.items()
     }
+    owner = Linkage.objects.get(pk=linkage)
     stored = Score.objects.filter(run__linkage=linkage).select_related("left", "right")
-    assert {(str(score.left), str(score.right)): score.aligned_terms for score in stored} == {
+    assert {(str(score.left), str(score.right)): score.aligned_terms(owner) for score in stored} == {
         pair: found.evidence for pair, found in expected.items()
     }
 
 
+def test_evidence_is_packed_without_loss_even_in_the_longest_cell():
+    rows = np.array([[0, 0, 0, 1, 0, 0, 1, 0], [2, 1, 0xD800, 0xDC00, 0, 200, MAX_CELL_LENGTH, 4]])
+    empty, long = pack(rows, range(1, 3))
+    assert unpack(empty, "ab", "c") == []
+    assert unpack(long, "ab", "c") == [("b", 0xD800, 0xDC00, "c", 200, MAX_CELL_LENGTH, "reading")]
+
+
 def test_a_record_without_candidates_is_shown_with_the_reason(pages, linked):
-    page = pages.get(f"/admin/linking/linkage/{linked}/?without_candidates=1")
+    page = pages.get(f"/admin/linking/linkage/{linked}/change/?without_candidates=1")
     assert [str(line.record) for line in page.context["lines"]] == ["a5"]
     assert "say nothing" in page.text
 
@@ -86,7 +97,7 @@ def test_a_cursor_stays_on_its_run_until_that_is_pruned(api, admin, linked):
     api.wait(run_again(admin, linkage).pk)
     assert api.get(cursor).json() == second
 
-    linkage.runs.exclude(replaced_at=None).update(replaced_at=timezone.now() - timedelta(days=1))
+    linkage.runs.filter(pk=linkage.run_id).update(kept_until=timezone.now() - timedelta(days=1))
     api.wait(run_again(admin, linkage).pk)
     assert api.get(cursor).status_code == 410
     assert not Score.objects.filter(run=linkage.run_id).exists()

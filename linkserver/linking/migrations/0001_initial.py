@@ -90,7 +90,7 @@ class Migration(migrations.Migration):
                 ("fingerprint", models.CharField(blank=True)),
                 ("started_at", models.DateTimeField(null=True)),
                 ("published_at", models.DateTimeField(null=True)),
-                ("replaced_at", models.DateTimeField(null=True)),
+                ("kept_until", models.DateTimeField(null=True)),
                 (
                     "features_job",
                     models.ForeignKey(
@@ -167,7 +167,7 @@ class Migration(migrations.Migration):
                 ("probability", models.FloatField()),
                 ("match", models.BooleanField()),
                 ("ask", models.IntegerField(null=True)),
-                ("evidence", linkserver.database.ExactJSONField(default=list)),
+                ("evidence", models.BinaryField(default=b"")),
                 (
                     "left",
                     models.ForeignKey(

@@ -1,0 +1,30 @@
+"""A score's evidence in a few bytes: it is most of what a run stores.
+
+Each number is written as the UTF-8 character with that code, which is a variable-length integer coded at C's speed.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from linkage_core.evidence import AlignedTerms, Reason
+
+WIDTH = len(AlignedTerms._fields)
+
+
+def pack(evidence: np.ndarray, pairs: range) -> list[bytes]:
+    """Each pair's share of the rows that the `explain` stage gave."""
+    bounds = np.searchsorted(evidence[:, 0], np.arange(pairs.start, pairs.stop + 1))
+    numbers = evidence[bounds[0] : bounds[-1], 1:].astype("<u4")
+    text = numbers.tobytes().decode("utf-32-le", "surrogatepass")
+    ends = ((bounds - bounds[0]) * WIDTH).tolist()
+    return [text[start:end].encode("utf-8", "surrogatepass") for start, end in pairwise(ends)]
+
+
+def unpack(packed: bytes, left_columns: Sequence[str], right_columns: Sequence[str]) -> list[AlignedTerms]:
+    rows = np.reshape([ord(code) for code in packed.decode("utf-8", "surrogatepass")], (-1, WIDTH)).tolist()
+    return [
+        AlignedTerms(left_columns[a], a_start, a_end, right_columns[b], b_start, b_end, Reason(reason).name.lower())
+        for a, a_start, a_end, b, b_start, b_end, reason in rows
+    ]
