@@ -8,7 +8,7 @@ from linkserver.dashboard.services import link_sample
 from linkserver.datasets.models import Dataset
 from linkserver.jobs.models import ACTIVE, Job
 from linkserver.linking.models import Linkage
-from linkserver.linking.selectors import tally
+from linkserver.linking.selectors import Tally
 from linkserver.web.pages import page
 
 SHOWN = 6
@@ -21,7 +21,7 @@ def home(request: HttpRequest) -> HttpResponse:
         request,
         "dashboard/home.html",
         _("Home"),
-        linkages=[(linkage, tally(linkage)) for linkage in linkages],
+        linkages=[(linkage, Tally(linkage)) for linkage in linkages],
         datasets=list(Dataset.objects.order_by("-pk")[:SHOWN]),
         jobs=Job.objects.filter(status__in=ACTIVE).order_by("pk")[:SHOWN],
     )

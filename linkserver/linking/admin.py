@@ -12,7 +12,7 @@ from linkserver.datasets.models import Dataset
 from linkserver.datasets.paging import record_page
 from linkserver.linking.models import Linkage, NoCandidate
 from linkserver.linking.overview import overview
-from linkserver.linking.selectors import tally
+from linkserver.linking.selectors import Tally
 from linkserver.linking.services import delete_linkage, run_again, start_linkage
 from linkserver.web.pages import ServiceAdmin, form_page, page
 
@@ -73,7 +73,7 @@ class LinkageAdmin(ServiceAdmin):
             row,
             linkage=row,
             job=job,
-            tally=tally(row),
+            tally=Tally(row),
             listed=listed,
             lines=overview(row, listed.records),
             without_candidates=without_candidates,

@@ -1,8 +1,9 @@
 """Reading a run's scores with the decisions laid over them. A decision shows at once, long before any refit."""
 
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
-from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
 from linkserver.decisions.models import Standing, Verdict
@@ -47,21 +48,27 @@ def scores(linkage: Linkage, run_id: int | None) -> QuerySet[Any]:
     )
 
 
-class Tally(NamedTuple):
-    """How far a linkage's review has come."""
+class Tally:
+    """How far a linkage's review has come. Each count is a query, made only if a page shows it."""
 
-    matched: int  # left records for which the run has a match
-    without_candidates: int
-    reviewed: int  # left records with a decision in force
-    accepted: int
+    def __init__(self, linkage: Linkage) -> None:
+        self.run = linkage.run_id or 0
+        self.decided = standings(linkage.left, linkage.other)
 
+    @cached_property
+    def matched(self) -> int:
+        """Left records for which the run has a match."""
+        return Score.objects.filter(run=self.run, match=True).values("left").distinct().count()
 
-def tally(linkage: Linkage) -> Tally:
-    decided = standings(linkage.left, linkage.other).aggregate(
-        reviewed=Count("record", distinct=True), accepted=Count("pk", filter=Q(verdict=Verdict.ACCEPT))
-    )
-    return Tally(
-        Score.objects.filter(run=linkage.run_id or 0, match=True).values("left").distinct().count(),
-        NoCandidate.objects.filter(run=linkage.run_id or 0).count(),
-        **decided,
-    )
+    @cached_property
+    def without_candidates(self) -> int:
+        return NoCandidate.objects.filter(run=self.run).count()
+
+    @cached_property
+    def reviewed(self) -> int:
+        """Left records with a decision in force."""
+        return self.decided.values("record").distinct().count()
+
+    @cached_property
+    def accepted(self) -> int:
+        return self.decided.filter(verdict=Verdict.ACCEPT).count()

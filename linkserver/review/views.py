@@ -15,7 +15,7 @@ from linkserver.accounts.permissions import acting_user, require
 from linkserver.datasets.models import Record
 from linkserver.decisions.models import Standing, Verdict
 from linkserver.linking.models import Linkage, NoCandidate
-from linkserver.linking.selectors import readable_run, scores, tally
+from linkserver.linking.selectors import PROPOSED, Tally, readable_run, scores
 from linkserver.review.highlighting import mark
 from linkserver.review.queue import Queue
 from linkserver.review.services import decide
@@ -54,6 +54,8 @@ def record(request: HttpRequest, linkage_id: int, record_id: int) -> HttpRespons
     records = linkage.left.records.order_by("source_id").values_list("pk", flat=True)
     alone = Standing.objects.filter(record=left, partner_dataset=linkage.other, partner=None).first()
     candidates = _candidates(linkage, run, left)
+    in_queue = request.GET.get("order") == "queue"
+    asked = [score for score in candidates if in_queue and score.ask and score.status == PROPOSED]
     return page(
         request,
         "review/record.html",
@@ -66,10 +68,11 @@ def record(request: HttpRequest, linkage_id: int, record_id: int) -> HttpRespons
         no_partner=alone and alone.verdict == Verdict.NO_PARTNER,
         seen=max([alone.decision_id if alone else 0, *(score.decision or 0 for score in candidates)]),
         no_candidate=NoCandidate.objects.filter(run=run, record=left).first(),
-        in_queue=request.GET.get("order") == "queue",
+        in_queue=in_queue,
+        most_useful=min(asked, key=lambda score: score.ask, default=None),
         previous=records.filter(source_id__lt=left.source_id).last(),
         following=records.filter(source_id__gt=left.source_id).first(),
-        tally=tally(linkage),
+        tally=Tally(linkage),
     )
 
 

@@ -40,6 +40,7 @@ UNFOLD = {
     "SHOW_LANGUAGES": True,
     "COLORS": {"primary": PRUSSIAN_BLUE},
     "STYLES": [lambda _: static("web/pages.css")],
+    "SCRIPTS": [lambda _: static("web/submit_once.js")],
     "SIDEBAR": {
         "navigation": [
             {

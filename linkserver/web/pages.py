@@ -36,7 +36,6 @@ class ReadOnlyAdmin(ModelAdmin):
 
     actions = None
     ordering = ("-id",)
-    show_full_result_count = False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
