@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+NOT_INSTALLED := { echo "Could not install the Python packages: check the network and try again." >&2; exit 1; }
 CORE := $(shell find linkage_core -name '*.py' -o -name '*.json' -o -name '*.csv')
 
 .PHONY: run install test lint messages constraints
@@ -36,12 +37,12 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing the Python packages (a few minutes, this once)"
-	@$(PIP) --constraint constraints.txt --editable .
+	@$(PIP) --constraint constraints.txt --editable . || $(NOT_INSTALLED)
 	@touch $@
 
 .venv/tools-installed: .venv/installed
 	@echo "Installing the test tools"
-	@$(PIP) --constraint constraints.txt --editable '.[dev]'
+	@$(PIP) --constraint constraints.txt --editable '.[dev]' || $(NOT_INSTALLED)
 	@touch $@
 
 .venv/warmed-up: .venv/installed $(CORE)

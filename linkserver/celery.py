@@ -5,5 +5,6 @@ import os
 from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "linkserver.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would load every page's code into each worker process
 app = Celery("linkserver", include=["linkserver.jobs.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")

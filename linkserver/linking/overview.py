@@ -22,12 +22,15 @@ class Line(NamedTuple):
 
 
 def overview(linkage: Linkage, records: Sequence[Record]) -> list[Line]:
-    found = scores(linkage, linkage.run_id).filter(left__in=records).defer("evidence")
-    best: dict[int, Score] = {}
-    for score in sorted(found, key=lambda score: _SHOWN_FIRST.index(score.status)):
-        best.setdefault(score.left_id, score)
-    partners = Record.objects.in_bulk([score.right_id for score in best.values()])
-    headings = {key: partners[score.right_id].heading(linkage.other) for key, score in best.items()}
+    listed = scores(linkage, linkage.run_id).defer("evidence")
+    found = [(score, score.left_id, score.right_id) for score in listed.filter(left__in=records)]
+    if linkage.right is None:  # a pair of duplicates is stored once, under the smaller id
+        found += [(score, score.right_id, score.left_id) for score in listed.filter(right__in=records)]
+    found.sort(key=lambda pair: (_SHOWN_FIRST.index(pair[0].status), -pair[0].probability))
+    best = {own: score for score, own, _ in reversed(found)}
+    partner_keys = {own: partner for _, own, partner in reversed(found)}
+    partners = Record.objects.in_bulk(partner_keys.values())
+    headings = {own: partners[key].heading(linkage.other) for own, key in partner_keys.items()}
     decided = standings(linkage.left, linkage.other).filter(record__in=records, verdict=Verdict.NO_PARTNER)
     alone = set(decided.values_list("record", flat=True))
     missing = NoCandidate.objects.filter(run=linkage.run_id or 0, record__in=records)

@@ -53,12 +53,15 @@ class Tally:
 
     def __init__(self, linkage: Linkage) -> None:
         self.run = linkage.run_id or 0
+        self.deduplicates = linkage.right_id is None
         self.decided = standings(linkage.left, linkage.other)
 
     @cached_property
     def matched(self) -> int:
         """Left records for which the run has a match."""
-        return Score.objects.filter(run=self.run, match=True).values("left").distinct().count()
+        matches = Score.objects.filter(run=self.run, match=True)
+        left = matches.values("left").distinct()
+        return (left.union(matches.values("right")) if self.deduplicates else left).count()
 
     @cached_property
     def without_candidates(self) -> int:

@@ -59,6 +59,8 @@ def test_the_queue_follows_ask_and_passes_over_what_is_decided(api, pages, linke
 
 def test_a_duplicate_is_seen_from_both_of_its_records(api, pages):
     linkage = api.link(api.upload(RIGHT + "b7,Moon at Magome (later printing),Kawase Hasui,1930\n")["id"])
+    lines = pages.get(f"/admin/linking/linkage/{linkage}/change/").context["lines"]
+    assert {str(line.record): line.best_heading for line in lines}["b7"] == "Moon at Magome"
     for own, other in ("b4", "b7"), ("b7", "b4"):
         best = pages.get(page_of(linkage, own)).context["candidates"][0]
         assert str(best.partner) == other
