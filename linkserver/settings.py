@@ -123,6 +123,11 @@ CONTENT_SECURITY_POLICY = {
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["linkserver.accounts.authentication.TokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["linkserver.accounts.permissions.MayView"],
+    "DEFAULT_PARSER_CLASSES": [
+        "linkserver.web.limits.ShallowJSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "linkserver.web.paging.PagesById",
     "EXCEPTION_HANDLER": "linkserver.web.errors.error_response",

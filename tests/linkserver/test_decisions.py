@@ -1,11 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import requests
 from django.db import IntegrityError
 
 from linkserver.decisions.models import Decision
 from linkserver.linking.models import Linkage
 from tests.linkserver.serving import LEFT, RIGHT, eventually
+
+AS_JSON = {"Content-Type": "application/json"}
 
 
 def state(api, linkage, *pair):
@@ -94,6 +97,7 @@ def test_a_bad_decision_is_refused(api, linked):
         (api.decide(linked, "a\x00", "b3", "accept"), "left_id"),
         (api.post("decisions/", verdict="accept"), "either link"),
         (api.post("decisions/", verdict="accept", link=0), "link"),
+        (requests.post(api.url + "decisions/", "[" * 100_000, headers=api.headers | AS_JSON), "too deeply"),
     ]:
         assert answer.status_code == 400
         assert cause in answer.json()["detail"]

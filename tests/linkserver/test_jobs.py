@@ -6,15 +6,18 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 import psycopg
-from django.db import connection
+from django.core.files.base import ContentFile
+from django.db import connection, transaction
+from django.utils import timezone
 
 from linkserver.celery import app
 from linkserver.datasets.models import Dataset, Record
+from linkserver.datasets.services import import_dataset
 from linkserver.jobs.attempt import MAX_ATTEMPTS
 from linkserver.jobs.dispatch import TASK
 from linkserver.jobs.locks import lock_holders
 from linkserver.jobs.models import Chunk, Job
-from linkserver.jobs.reaper import reap
+from linkserver.jobs.reaper import LOST_AFTER, reap
 from linkserver.jobs.services import cancel_job
 from linkserver.linking.models import Score
 from tests.linkserver.serving import LEFT, RIGHT, eventually
@@ -83,6 +86,13 @@ def test_a_message_delivered_again_changes_nothing(api):
     app.send_task(TASK, [chunk.pk])
     api.wait(api.upload(RIGHT)["job"])
     assert (records_of(dataset), Chunk.objects.get(pk=chunk.pk).attempt) == (5, 1)
+
+
+def test_a_message_that_the_broker_lost_is_sent_again(api, admin):
+    with transaction.atomic():
+        dataset = import_dataset(admin, "prints", ContentFile(LEFT.encode()))
+        dataset.job.chunks.update(sent_at=timezone.now() - LOST_AFTER)  # as if it had been sent long ago
+    assert api.wait(dataset.job_id)["status"] == "succeeded"
 
 
 def test_a_run_is_unseen_until_whole_and_leaves_nothing_when_cancelled(api, admin):
