@@ -1,0 +1,91 @@
+"""The default method within one language."""
+
+import numpy as np
+
+from linkage_core.alignment.model import Crf
+from linkage_core.arrays import Arrays
+from linkage_core.errors import InputError, gettext_noop
+from linkage_core.methods.method import Method
+from linkage_core.resolution.svm import sigmoid
+from linkage_core.retrieval.tfidf import neighbours
+from linkage_core.task import Task
+from linkage_core.within.aligner import Aligner, Direction
+from linkage_core.within.analysis import Analysis, analyse
+from linkage_core.within.context import Candidates
+from linkage_core.within.features import pair_features
+from linkage_core.within.fields import fields
+from linkage_core.within.presets import shipped
+from linkage_core.within.resolver import Resolver
+
+CANDIDATES = 15  # for each record, at least
+
+
+class WithinLanguage(Method):
+    def __init__(self, task: Task, resolver: Resolver | None = None) -> None:
+        super().__init__(task)
+        self.resolver = resolver or Resolver.shipped()
+        self.fields = fields(task.left, task.other)
+        if not self.fields:
+            raise InputError(gettext_noop("There is nothing to compare: the records have only ids and addresses."))
+        self.first_right = 0 if task.deduplicates else len(task.left)
+
+    def default_crf(self) -> Crf:
+        return shipped("default")
+
+    def aligner(self, terms: Arrays) -> Aligner:
+        crf = Crf.from_json(self.task.settings.crf) if self.task.settings.crf else self.default_crf()
+        return Aligner(Analysis.from_arrays(terms), self.fields, crf)
+
+    def analyse(self) -> Arrays:
+        tables = [table for table in (self.task.left, self.task.right) if table is not None]
+        return analyse(tables, self.fields).to_arrays()
+
+    def retrieve(self, terms: Arrays, records: range) -> tuple[np.ndarray, np.ndarray]:
+        analysis = Analysis.from_arrays(terms)
+        left, right = neighbours(analysis.keys, analysis.postings, records, max(CANDIDATES, self.task.settings.top))
+        if self.task.deduplicates:
+            left, right = np.unique(np.sort([left, right], axis=0), axis=1)
+        return left, right - self.first_right
+
+    def align(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        aligner = self.aligner(terms)
+
+        def rows(ours: Direction, theirs: Direction) -> np.ndarray:
+            general, by_field = pair_features(aligner, ours, theirs)
+            return np.column_stack([*general.values(), *by_field.transpose(1, 0, 2)]).astype(np.float16)
+
+        return aligner.each_block(rows, *self.numbered(left, right))
+
+    def resolve(self, terms: Arrays, pairs: Arrays) -> Arrays:
+        task, candidates = self.task, self.candidates(pairs)
+        if not len(candidates.left):
+            log_odds = np.zeros(0)
+        elif task.deduplicates:
+            log_odds = self.resolver.deduplicate(candidates, pairs["features"])
+        else:
+            log_odds = self.resolver.link(candidates, pairs["features"], task.settings.one_to_one)
+        return self.answers(terms, pairs, log_odds)
+
+    def candidates(self, pairs: Arrays) -> Candidates:
+        return Candidates(pairs["left"], pairs["right"], pairs["label"], (len(self.task.left), len(self.task.other)))
+
+    def feature_names(self, terms: Arrays) -> list[str]:
+        """Of the general features, which come first."""
+        aligner, nothing = self.aligner(terms), np.zeros(0, np.int32)
+        return aligner.each_block(
+            lambda *both: np.array(list(pair_features(aligner, *both)[0])), nothing, nothing
+        ).tolist()
+
+    def answers(self, terms: Arrays, pairs: Arrays, log_odds: np.ndarray) -> Arrays:
+        untitled = Analysis.from_arrays(terms).statistics.untitled
+        left, right = self.numbered(pairs["left"], pairs["right"])
+        # Two works called "Untitled" may share artist, date and medium, so only a person can call them the same.
+        log_odds = np.where(untitled[left] | untitled[right], -np.logaddexp(0.2, -log_odds), log_odds)
+        return {"probability": sigmoid(log_odds), "match": log_odds > 0}
+
+    def explain(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return self.aligner(terms).evidence(*self.numbered(left, right))
+
+    def numbered(self, left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Positions in the two tables as records of the analysis."""
+        return left.astype(np.int32), right.astype(np.int32) + self.first_right

@@ -1,0 +1,146 @@
+"""Records as tf-idf vectors over any keys, and each record's nearest neighbours by cosine."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from linkage_core.resolution.groups import ranks
+from linkage_core.text.interning import intern
+from linkage_core.threads import in_blocks
+
+BUDGET = 2500  # postings read for one record, rarest key first, so that common words cost no more as tables grow
+SHORTLIST = 150  # the records that share most of those keys get their full cosine
+
+
+class Vectors(NamedTuple):
+    """Each of unit length, less the keys that no other record has."""
+
+    record_keys: np.ndarray  # (records + 1,)
+    key: np.ndarray
+    value: np.ndarray
+    key_count: np.ndarray  # (1,)
+
+
+class Index(NamedTuple):
+    key_postings: np.ndarray  # (keys + 1,)
+    posting: np.ndarray  # a record
+    posting_value: np.ndarray
+
+
+@njit(cache=True, nogil=True)
+def vectors(record_hashes: np.ndarray, hashes: np.ndarray, importance: np.ndarray) -> Vectors:
+    """A key counts once in a record, by its idf times its highest `importance` there."""
+    numbers, first, _, _ = intern(hashes)
+    records = len(record_hashes) - 1
+    holders, seen = np.zeros(len(first), np.int32), np.full(len(first), -1, np.int64)
+    for record in range(records):
+        for at in range(record_hashes[record], record_hashes[record + 1]):
+            if seen[numbers[at]] < record_hashes[record]:
+                holders[numbers[at]] += 1
+                seen[numbers[at]] = at
+            else:
+                importance[seen[numbers[at]]] = max(importance[seen[numbers[at]]], importance[at])
+                importance[at] = 0
+    idf, renumbered = np.log((records + 1) / holders).astype(np.float32), np.cumsum(holders > 1) - 1
+    record_keys, value = np.zeros(records + 1, np.int64), np.empty(len(numbers), np.float32)
+    count = 0
+    for record in range(records):
+        squares = 0.0
+        for at in range(record_hashes[record], record_hashes[record + 1]):
+            weight = importance[at] * idf[numbers[at]]
+            squares += weight**2
+            if weight > 0 and holders[numbers[at]] > 1:
+                numbers[count], value[count] = renumbered[numbers[at]], weight
+                count += 1
+        value[record_keys[record] : count] /= np.sqrt(squares)
+        record_keys[record + 1] = count
+    return Vectors(record_keys, numbers[:count].copy(), value[:count].copy(), np.array([(holders > 1).sum()]))
+
+
+@njit(cache=True, nogil=True)
+def index(vectors: Vectors, first: int) -> Index:
+    """Of the records from `first` on."""
+    record_keys, key, value, key_count = vectors
+    key_postings = np.zeros(key_count[0] + 1, np.int64)
+    for at in range(record_keys[first], len(key)):
+        key_postings[key[at] + 1] += 1
+    key_postings = np.cumsum(key_postings)
+    free = key_postings.copy()
+    posting, posting_value = np.empty(key_postings[-1], np.int32), np.empty(key_postings[-1], np.float32)
+    for record in range(first, len(record_keys) - 1):
+        for at in range(record_keys[record], record_keys[record + 1]):
+            posting[free[key[at]]], posting_value[free[key[at]]] = record, value[at]
+            free[key[at]] += 1
+    return Index(key_postings, posting, posting_value)
+
+
+@njit(cache=True, nogil=True)
+def cosines(vectors: Vectors, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Quickest when pairs with the same left record are together."""
+    record_keys, key, value, key_count = vectors
+    dense, found = np.zeros(key_count[0], np.float32), np.zeros(len(left), np.float32)
+    for pair in range(len(left)):
+        if pair == 0 or left[pair] != left[pair - 1]:
+            if pair:
+                for at in range(record_keys[left[pair - 1]], record_keys[left[pair - 1] + 1]):
+                    dense[key[at]] = 0
+            for at in range(record_keys[left[pair]], record_keys[left[pair] + 1]):
+                dense[key[at]] = value[at]
+        for at in range(record_keys[right[pair]], record_keys[right[pair] + 1]):
+            found[pair] += dense[key[at]] * value[at]
+    return found
+
+
+@njit(cache=True, nogil=True)
+def _shortlists(vectors: Vectors, index: Index, start: int, stop: int, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each of some records, up to `most` others that share its rarer keys."""
+    record_keys, key, value, _ = vectors
+    key_postings, posting, posting_value = index
+    score, touched = np.zeros(len(record_keys) - 1, np.float32), np.empty(BUDGET, np.int32)
+    left, right = np.empty((stop - start) * most, np.int32), np.empty((stop - start) * most, np.int32)
+    count = 0
+    for record in range(start, stop):
+        own = key[record_keys[record] : record_keys[record + 1]]
+        budget, found = BUDGET, 0
+        for at in np.argsort(key_postings[own + 1] - key_postings[own], kind="mergesort"):
+            first, last = key_postings[own[at]], key_postings[own[at] + 1]
+            if last - first > budget:
+                if found > most:
+                    break
+                # Of a key that too many share, read the postings around the record's own, so that copies form a chain.
+                first = max(
+                    first, min(first + np.searchsorted(posting[first:last], record) - budget // 2, last - budget)
+                )
+                last = first + budget
+            budget -= last - first
+            weight = value[record_keys[record] + at]
+            for other in range(first, last):
+                if posting[other] != record:
+                    if score[posting[other]] == 0:
+                        touched[found] = posting[other]
+                        found += 1
+                    score[posting[other]] += weight * posting_value[other]
+        scores = score[touched[:found]]
+        least = np.partition(scores, found - most)[found - most] if found > most else 0
+        ties = most - (scores > least).sum()
+        for at in range(found):
+            if scores[at] > least or (scores[at] == least and ties > 0):
+                left[count], right[count] = record, touched[at]
+                count, ties = count + 1, ties - (scores[at] == least)
+            score[touched[at]] = 0
+    return left[:count], right[:count]
+
+
+def neighbours(vectors: Vectors, index: Index, records: range, wanted: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each of `records`, the `wanted` nearest in the index, and any more that are closer than chance explains."""
+    by_chance = 0.03 * max(np.log2(len(vectors.record_keys) / 250), 1)  # more records, more coincidences
+
+    def block(some: slice) -> np.ndarray:
+        left, right = _shortlists(vectors, index, records[some].start, records[some].stop, max(SHORTLIST, wanted))
+        cosine = cosines(vectors, left, right)
+        kept = (ranks(left, cosine) < wanted) | (cosine > by_chance)
+        return np.stack([left[kept], right[kept]])
+
+    left, right = np.concatenate(in_blocks(block, len(records), 250), axis=1)
+    return left, right

@@ -1,0 +1,1 @@
+"""Linking within one language: terms, their alignment, and the features and models that resolve pairs."""

@@ -1,0 +1,123 @@
+"""A pair's features: first those that mean the same in any collection, then some for each of these tables' fields.
+
+A measure has a value in each direction. The lower and the higher stand for them, so left and right are treated alike.
+"""
+
+import numpy as np
+
+from linkage_core.alignment.features import GENERAL
+from linkage_core.alignment.model import Crf
+from linkage_core.retrieval.tfidf import cosines
+from linkage_core.tables.table import Role
+from linkage_core.text.similarities import SIMILARITIES
+from linkage_core.within.aligner import Aligner, Direction
+from linkage_core.within.measures import MEASURES, measure, spelling_likeness
+
+CONFLICT = 0.2  # two filled cells conflict when neither has this share of its weight matched
+PER_FIELD = ("filled", "equal", "rarity if equal", "spelling", "gap", "low share", "high share", "shared weight")
+ALIGNED_PER_FIELD = 3  # the last ones
+
+
+def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """The general features by name, and those of each field, of shape (pairs, fields, PER_FIELD)."""
+    terms, vocabulary, statistics, keys, trigrams, _ = aligner.analysis
+    width, left, right = len(aligner.fields), ours.records, theirs.records
+    roles = np.array([field.role for field in aligner.fields])
+
+    sides, weights, shares, shared = [], [], [], []
+    for _, records, matches, alignment in (ours, theirs):
+        measured, by_field = measure(matches, alignment.labels, records, terms, vocabulary, statistics, width)
+        weight, matched = by_field[..., 0], by_field[..., 1]
+        side = dict(zip(MEASURES, measured.T, strict=True)) | _crf_sums(aligner.crf, alignment.features)
+        side["share"] = _ratio(side["matched weight"], side["weight"])
+        side["squared share"] = _ratio(side.pop("matched squared weight"), side.pop("squared weight"))
+        side["title share"] = _ratio(matched[:, 0], weight[:, 0])
+        side["phrase share"] = _ratio(side["heaviest matched phrase"], side["weight"])
+        side["unmatched title weight"] = weight[:, 0] - matched[:, 0]
+        side["unmatched weight"] = side.pop("weight") - side.pop("matched weight")
+        for name in side.keys() & _UNBOUNDED:
+            side[name] = np.log1p(side[name])
+        sides.append(side)
+        weights.append(weight)
+        shares.append(_ratio(matched, weight))
+        shared.append(by_field[..., 2])
+
+    cells = [records[:, None].astype(np.int64) * width + np.arange(width) for records in (left, right)]
+    filled = (weights[0] > 0) & (weights[1] > 0)
+    equal = filled & (statistics.value[cells[0]] == statistics.value[cells[1]])
+    spelling = equal.astype(np.float32)
+    spelling[filled & ~equal] = spelling_likeness(terms, vocabulary, *(own[filled & ~equal] for own in cells))
+    gap = _gaps(statistics.extent[cells[0]], statistics.extent[cells[1]], roles == Role.DATE)
+    low, high, common = np.minimum(*shares) * filled, np.maximum(*shares) * filled, np.minimum(*shared)
+    equal_rarity = equal * statistics.value_rarity[cells[0]]
+
+    features = {
+        "cosine": cosines(keys, left, right),
+        "title trigrams": cosines(trigrams, left, right),
+        "title spelling": spelling[:, 0],
+        "title equal": equal_rarity[:, 0],
+        "title missing": ~filled[:, 0],
+        "equal fields": _ratio(equal[:, 1:].sum(1), filled[:, 1:].sum(1)),
+        "rarest equal field": equal_rarity[:, 1:].max(1, initial=0),
+        "date gap": gap[:, roles == Role.DATE].max(1, initial=0),
+        "quantity gap": gap[:, roles != Role.DATE].max(1, initial=0),
+    }
+    for name in sides[0]:
+        features[f"low {name}"] = np.minimum(sides[0][name], sides[1][name])
+        features[f"high {name}"] = np.maximum(sides[0][name], sides[1][name])
+    at_stake = np.minimum(np.minimum(*weights), 1)[:, 1:]
+    agreement = np.maximum(high, (2 * spelling - 1).clip(0))[:, 1:]
+    people = (roles == Role.ARTIST)[1:]
+    features |= {
+        "shared weight": np.log1p(np.minimum(shared[0].sum(1), shared[1].sum(1))),
+        "shared title weight": np.log1p(common[:, 0]),
+        "shared weight elsewhere": np.log1p(common[:, 1:].sum(1)),
+        "agreeing fields": np.log1p((at_stake * agreement).sum(1)),
+        "disagreeing fields": np.log1p((at_stake * (1 - agreement)).sum(1)),
+        "conflicting fields": _ratio((at_stake * (agreement < CONFLICT)).sum(1), at_stake.sum(1) + 0.5),
+        "people agree": (at_stake * agreement)[:, people].max(1, initial=0),
+        "people disagree": (at_stake * (1 - agreement))[:, people].max(1, initial=0),
+    }
+    return features, np.stack([filled, equal, equal_rarity, spelling, gap, low, high, np.log1p(common)], axis=2)
+
+
+def speaks_against(name: str) -> bool:
+    """Whether more of a general feature makes a match less likely."""
+    return any(word in name for word in ("unmatched", "disagree", "conflict", "gap", "crowded", "missing"))
+
+
+_UNBOUNDED = {
+    "crowded",
+    "heaviest matched phrase",
+    "heaviest unmatched phrase",
+    "heaviest unmatched phrase in the title",
+    "matched numbers in the title",
+    "unmatched numbers in the title",
+    "unmatched title weight",
+    "unmatched weight",
+}
+
+
+def _crf_sums(crf: Crf, sums: np.ndarray) -> dict[str, np.ndarray]:
+    """Equations 9 and 10, added up in groups that do not depend on the model's own list of features."""
+    groups = [*SIMILARITIES, "in order", "reversed", "in the same field"]
+    member = np.zeros((len(crf.features), len(groups)))
+    for at, (field_type, similarity, previous, difference) in enumerate(crf.features):
+        if field_type == GENERAL:
+            member[
+                at, groups.index(similarity if previous is None else "reversed" if difference < 0 else "in order")
+            ] = 1
+        elif previous is None:
+            member[at, -1] = 1
+    return dict(zip(groups, (sums @ member).T, strict=True))
+
+
+def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return part / np.maximum(whole, 1e-6)
+
+
+def _gaps(ours: np.ndarray, theirs: np.ndarray, is_date: np.ndarray) -> np.ndarray:
+    """From 0 to 1: how far apart two dates are in years, or two quantities in proportion. 0 where one is unknown."""
+    later, earlier = np.maximum(ours[..., 0], theirs[..., 0]), np.minimum(ours[..., 1], theirs[..., 1])
+    apart = (later - earlier).clip(0)
+    return np.nan_to_num(apart / np.where(is_date, apart + 2, np.maximum(later, 1e-6)))

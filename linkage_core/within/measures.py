@@ -1,0 +1,150 @@
+"""What an alignment leaves matched and unmatched in one of its two records."""
+
+import numpy as np
+from numba import njit
+
+from linkage_core.alignment.matches import NULL, Matches
+from linkage_core.text.similarities import ABBREVIATION, CLOSE_NUMBER, CLOSE_STRING, FULL, edit_distance
+from linkage_core.text.terms import CODE, MAX_LETTERS, NUMBER, Terms, Vocabulary
+from linkage_core.within.analysis import Statistics
+
+MEASURES = (
+    # Section 3.5's three, each divided by the record's length
+    "unmatched",
+    "unmatched in a row",
+    "unmatched position",
+    # The weakness that section 5 admits: terms mapped to a term that another is mapped to
+    "crowded",
+    # The extension that section 5 proposes: terms weighed by importance
+    "weight",
+    "matched weight",
+    "squared weight",
+    "matched squared weight",
+    "rarest matched",
+    "rarest unmatched in the title",
+    "heaviest matched phrase",
+    "heaviest unmatched phrase",
+    "heaviest unmatched phrase in the title",
+    "matched numbers in the title",
+    "unmatched numbers in the title",
+    "matched codes in the title",
+    "nearly matched codes in the title",
+    "unmatched codes in the title",
+    "matched years",
+    "unmatched years",
+    "first word matched",
+)
+(
+    UNMATCHED, IN_A_ROW, POSITION, CROWDED, WEIGHT, MATCHED_WEIGHT, SQUARED, MATCHED_SQUARED, RAREST_MATCHED,
+    RAREST_UNMATCHED, MATCHED_PHRASE, UNMATCHED_PHRASE, UNMATCHED_TITLE_PHRASE, MATCHED_NUMBERS, UNMATCHED_NUMBERS,
+    MATCHED_CODES, NEAR_CODES, UNMATCHED_CODES, MATCHED_YEARS, UNMATCHED_YEARS, FIRST_WORD,
+) = range(len(MEASURES))  # fmt: skip
+COUNT = len(MEASURES)
+FIELD_WEIGHT, FIELD_MATCHED, FIELD_SHARED = range(3)  # `shared` counts a match at the rarity of its commoner word
+
+# How much of a term's weight each likeness accounts for
+ABBREVIATED, INITIAL_ALONE, NEAR_NUMBER = 0.75, 0.1, 0.25
+YEARS = 1400, 2100
+
+
+@njit(cache=True, nogil=True)
+def measure(
+    matches: Matches,
+    labels: np.ndarray,
+    records: np.ndarray,
+    terms: Terms,
+    vocabulary: Vocabulary,
+    statistics: Statistics,
+    width: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Shapes (pairs, MEASURES) and (pairs, fields, 3)."""
+    pair_terms, field_ids, _, _, start, end, _, _, similarities = matches
+    cell_terms, word, shape, number = terms.cell_terms, terms.word, vocabulary.shape, vocabulary.number
+    word_letters = vocabulary.word_letters
+    rarity, weights, term_field = statistics.rarity, statistics.weight, statistics.term_field
+    found, by_field = np.zeros((len(records), COUNT), np.float32), np.zeros((len(records), width, 3), np.float32)
+    taken = np.full(4096, -1, np.int32)  # more than a record has terms, so that positions cannot collide
+    for pair in range(len(records)):
+        first, length = cell_terms[records[pair] * width], pair_terms[pair + 1] - pair_terms[pair]
+        phrase, previous = 0.0, NULL
+        for at in range(length):
+            y, label = first + at, labels[pair_terms[pair] + at]
+            own, weight, field = word[y], weights[y], term_field[y]
+            strength, exact, common = 0.0, False, 0.0
+            if label != NULL:
+                x = start[label]
+                exact = similarities[label, FULL] > 0
+                after = labels[pair_terms[pair] + at + 1] if at + 1 < length else NULL
+                in_phrase = (previous != NULL and abs(start[previous] - x) == 1) or (
+                    after != NULL and abs(start[after] - x) == 1
+                )
+                shorter = min(
+                    word_letters[own + 1] - word_letters[own], word_letters[word[x] + 1] - word_letters[word[x]]
+                )
+                strength = max(
+                    similarities[label, FULL],
+                    (ABBREVIATED if in_phrase or shorter > 2 else INITIAL_ALONE) * similarities[label, ABBREVIATION],
+                    similarities[label, CLOSE_STRING] ** 2,
+                    NEAR_NUMBER * similarities[label, CLOSE_NUMBER],
+                )
+                common = rarity[own] if exact else strength * min(rarity[own], rarity[word[x]])
+                halves = exact and own != word[x] and previous != NULL and start[previous] == x
+                if taken[x % 4096] == pair and not halves:
+                    found[pair, CROWDED] += weight
+                    strength, common = strength * exact, common * exact
+                taken[x % 4096] = pair
+            goes_on = at > 0 and field_ids[pair_terms[pair] + at - 1] >> 8 == field
+            if label == NULL:
+                found[pair, UNMATCHED] += 1 / length
+                found[pair, IN_A_ROW] += (goes_on and previous == NULL) / length
+                found[pair, POSITION] += (1 - at / length) / length
+                phrase = weight + (phrase if goes_on and previous == NULL else 0)
+                found[pair, UNMATCHED_PHRASE] = max(found[pair, UNMATCHED_PHRASE], phrase)
+                if field == 0:
+                    found[pair, UNMATCHED_TITLE_PHRASE] = max(found[pair, UNMATCHED_TITLE_PHRASE], phrase)
+                    found[pair, RAREST_UNMATCHED] = max(found[pair, RAREST_UNMATCHED], rarity[own])
+            else:
+                in_order = goes_on and previous != NULL and start[previous] <= start[label] <= end[previous]
+                phrase = weight * strength + (phrase if in_order else 0)
+                found[pair, MATCHED_PHRASE] = max(found[pair, MATCHED_PHRASE], phrase)
+                found[pair, RAREST_MATCHED] = max(found[pair, RAREST_MATCHED], common)
+            found[pair, WEIGHT] += weight
+            found[pair, MATCHED_WEIGHT] += weight * strength
+            found[pair, SQUARED] += weight**2
+            found[pair, MATCHED_SQUARED] += weight**2 * strength
+            by_field[pair, field, FIELD_WEIGHT] += weight
+            by_field[pair, field, FIELD_MATCHED] += weight * strength
+            by_field[pair, field, FIELD_SHARED] += weight * common / rarity[own]
+            if at == 0:
+                found[pair, FIRST_WORD] = strength
+            if YEARS[0] <= number[own] <= YEARS[1] and number[own] == int(number[own]):
+                found[pair, MATCHED_YEARS if exact else UNMATCHED_YEARS] = 1
+            if field == 0 and shape[own] == NUMBER:
+                same = exact or (label != NULL and similarities[label, ABBREVIATION] > 0)
+                found[pair, MATCHED_NUMBERS if same else UNMATCHED_NUMBERS] += rarity[own]
+            elif field == 0 and shape[own] == CODE:
+                near = label != NULL and similarities[label, ABBREVIATION] > 0
+                kind = MATCHED_CODES if exact else NEAR_CODES if near else UNMATCHED_CODES
+                found[pair, kind] = max(found[pair, kind], rarity[own])
+            previous = label
+    return found, by_field
+
+
+@njit(cache=True, nogil=True)
+def spelling_likeness(terms: Terms, vocabulary: Vocabulary, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """1 less the normalised edit distance of pairs of cells, or 0 where one is empty or longer than a term may be."""
+    cell_terms, word, word_letters, letters = terms.cell_terms, terms.word, vocabulary.word_letters, vocabulary.letters
+    both, rows = np.empty(2 * MAX_LETTERS, np.uint32), np.empty((3, MAX_LETTERS + 1), np.int64)
+    found, lengths = np.zeros(len(ours), np.float32), np.zeros(2, np.int64)
+    for pair in range(len(ours)):
+        for side, cell in enumerate((ours[pair], theirs[pair])):
+            lengths[side] = 0
+            for term in range(cell_terms[cell], cell_terms[cell + 1]):
+                for at in range(word_letters[word[term]], word_letters[word[term] + 1]):
+                    if lengths[side] < MAX_LETTERS:
+                        both[side * MAX_LETTERS + lengths[side]] = letters[at]
+                    lengths[side] += 1
+        longer = max(lengths[0], lengths[1])
+        if min(lengths[0], lengths[1]) > 0 and longer <= MAX_LETTERS // 2:
+            found[pair] = 1 - edit_distance(both, 0, lengths[0], MAX_LETTERS, lengths[1], rows) / longer
+    return found
