@@ -76,7 +76,7 @@ def store_without_candidates(run: Run, reasons: Mapping[str, str]) -> None:
 
 def publish(run: Run) -> None:
     earlier = Run.objects.filter(linkage=run.linkage_id).exclude(job__status__in=ACTIVE).defer("labels")
-    earlier.filter(kept_until__lt=Now()).exclude(pk=run.linkage.run_id).delete()
+    earlier.filter(kept_until__lt=Now()).exclude(pk=run.linkage.run_id or 0).delete()
     linkage = Linkage.objects.select_for_update(no_key=True).get(pk=run.linkage_id)
     if linkage.run and linkage.run.features_job and linkage.run.features_job_id != run.features_job_id:
         discard_outputs(linkage.run.features_job)
