@@ -49,22 +49,26 @@ class WithinLanguage(Method):
 
     def align(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         aligner = self.aligner(terms)
+        return aligner.each_block(
+            lambda *both: np.column_stack(self.features(aligner, *both)).astype(np.float16), *self.numbered(left, right)
+        )
 
-        def rows(ours: Direction, theirs: Direction) -> np.ndarray:
-            general, by_field = pair_features(aligner, ours, theirs)
-            return np.column_stack([*general.values(), *by_field.transpose(1, 0, 2)]).astype(np.float16)
-
-        return aligner.each_block(rows, *self.numbered(left, right))
+    def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> list[np.ndarray]:
+        general, by_field = pair_features(aligner, ours, theirs)
+        return [*general.values(), *by_field.transpose(1, 0, 2)]
 
     def resolve(self, terms: Arrays, pairs: Arrays) -> Arrays:
-        task, candidates = self.task, self.candidates(pairs)
-        if not len(candidates.left):
-            log_odds = np.zeros(0)
-        elif task.deduplicates:
-            log_odds = self.resolver.deduplicate(candidates, pairs["features"])
-        else:
-            log_odds = self.resolver.link(candidates, pairs["features"], task.settings.one_to_one)
-        return self.answers(terms, pairs, log_odds)
+        log_odds = self.log_odds(pairs) if len(pairs["left"]) else np.zeros(0)
+        untitled = Analysis.from_arrays(terms).statistics.untitled
+        left, right = self.numbered(pairs["left"], pairs["right"])
+        # Two works called "Untitled" may share artist, date and medium, so only a person can call them the same.
+        log_odds = np.where(untitled[left] | untitled[right], -np.logaddexp(0.2, -log_odds), log_odds)
+        return {"probability": sigmoid(log_odds), "match": log_odds > 0}
+
+    def log_odds(self, pairs: Arrays) -> np.ndarray:
+        if self.task.deduplicates:
+            return self.resolver.deduplicate(self.candidates(pairs), pairs["features"])
+        return self.resolver.link(self.candidates(pairs), pairs["features"], self.task.settings.one_to_one)
 
     def candidates(self, pairs: Arrays) -> Candidates:
         return Candidates(pairs["left"], pairs["right"], pairs["label"], (len(self.task.left), len(self.task.other)))
@@ -72,16 +76,8 @@ class WithinLanguage(Method):
     def feature_names(self, terms: Arrays) -> list[str]:
         """Of the general features, which come first."""
         aligner, nothing = self.aligner(terms), np.zeros(0, np.int32)
-        return aligner.each_block(
-            lambda *both: np.array(list(pair_features(aligner, *both)[0])), nothing, nothing
-        ).tolist()
-
-    def answers(self, terms: Arrays, pairs: Arrays, log_odds: np.ndarray) -> Arrays:
-        untitled = Analysis.from_arrays(terms).statistics.untitled
-        left, right = self.numbered(pairs["left"], pairs["right"])
-        # Two works called "Untitled" may share artist, date and medium, so only a person can call them the same.
-        log_odds = np.where(untitled[left] | untitled[right], -np.logaddexp(0.2, -log_odds), log_odds)
-        return {"probability": sigmoid(log_odds), "match": log_odds > 0}
+        names = aligner.each_block(lambda *both: np.array(list(pair_features(aligner, *both)[0])), nothing, nothing)
+        return names.tolist()
 
     def explain(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         return self.aligner(terms).evidence(*self.numbered(left, right))

@@ -37,7 +37,13 @@ class Tree(NamedTuple):
 
 
 def agglomerate(
-    records: int, left: np.ndarray, right: np.ndarray, score: np.ndarray, floor: float, lowest: float
+    records: int,
+    left: np.ndarray,
+    right: np.ndarray,
+    score: np.ndarray,
+    floor: float,
+    lowest: float,
+    caution: float = 0,
 ) -> Tree:
     """Merge clusters that are each other's best, while the mean score of the pairs between them is above `lowest`.
 
@@ -48,7 +54,7 @@ def agglomerate(
     a, b, score = left[counted].astype(np.int64), right[counted].astype(np.int64), score[counted]
     total, demanded, size = np.where(score == np.inf, 0, score - floor), score == np.inf, np.ones(records)
     while True:
-        mean = total / (size[a] * size[b]) + floor
+        mean = total / (size[a] * size[b]) + floor - caution * np.log(np.minimum(size[a], size[b]))
         mean[demanded & (mean <= lowest) & (mean > -np.inf)] = lowest + 1e-9
         close = np.flatnonzero(mean > lowest)
         if not len(close):

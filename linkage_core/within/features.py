@@ -7,11 +7,12 @@ import numpy as np
 
 from linkage_core.alignment.features import GENERAL
 from linkage_core.alignment.model import Crf
+from linkage_core.arrays import Arrays
 from linkage_core.retrieval.tfidf import cosines
 from linkage_core.tables.table import Role
 from linkage_core.text.similarities import SIMILARITIES
 from linkage_core.within.aligner import Aligner, Direction
-from linkage_core.within.measures import MEASURES, measure, spelling_likeness
+from linkage_core.within.measures import FIELD_MATCHED, FIELD_SHARED, FIELD_WEIGHT, MEASURES, measure, spelling_likeness
 
 CONFLICT = 0.2  # two filled cells conflict when neither has this share of its weight matched
 PER_FIELD = ("filled", "equal", "rarity if equal", "spelling", "gap", "low share", "high share", "shared weight")
@@ -24,23 +25,10 @@ def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> tuple
     width, left, right = len(aligner.fields), ours.records, theirs.records
     roles = np.array([field.role for field in aligner.fields])
 
-    sides, weights, shares, shared = [], [], [], []
-    for _, records, matches, alignment in (ours, theirs):
-        measured, by_field = measure(matches, alignment.labels, records, terms, vocabulary, statistics, width)
-        weight, matched = by_field[..., 0], by_field[..., 1]
-        side = dict(zip(MEASURES, measured.T, strict=True)) | _crf_sums(aligner.crf, alignment.features)
-        side["share"] = _ratio(side["matched weight"], side["weight"])
-        side["squared share"] = _ratio(side.pop("matched squared weight"), side.pop("squared weight"))
-        side["title share"] = _ratio(matched[:, 0], weight[:, 0])
-        side["phrase share"] = _ratio(side["heaviest matched phrase"], side["weight"])
-        side["unmatched title weight"] = weight[:, 0] - matched[:, 0]
-        side["unmatched weight"] = side.pop("weight") - side.pop("matched weight")
-        for name in side.keys() & _UNBOUNDED:
-            side[name] = np.log1p(side[name])
-        sides.append(side)
-        weights.append(weight)
-        shares.append(_ratio(matched, weight))
-        shared.append(by_field[..., 2])
+    both = measured(aligner, ours), measured(aligner, theirs)
+    sides, by_field = [side for side, _ in both], [own for _, own in both]
+    weights, shared = ([own[..., part] for own in by_field] for part in (FIELD_WEIGHT, FIELD_SHARED))
+    shares = [_ratio(own[..., FIELD_MATCHED], own[..., FIELD_WEIGHT]) for own in by_field]
 
     cells = [records[:, None].astype(np.int64) * width + np.arange(width) for records in (left, right)]
     filled = (weights[0] > 0) & (weights[1] > 0)
@@ -79,6 +67,25 @@ def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> tuple
         "people disagree": (at_stake * (1 - agreement))[:, people].max(1, initial=0),
     }
     return features, np.stack([filled, equal, equal_rarity, spelling, gap, low, high, np.log1p(common)], axis=2)
+
+
+def measured(aligner: Aligner, direction: Direction) -> tuple[Arrays, np.ndarray]:
+    """One direction's measures by name, and each field's, of shape (pairs, fields, 3)."""
+    _, records, matches, alignment = direction
+    found, by_field = measure(matches, alignment.labels, records, *aligner.analysis[:3], len(aligner.fields))
+    title_weight, title_matched = by_field[:, 0, FIELD_WEIGHT], by_field[:, 0, FIELD_MATCHED]
+    side = dict(zip(MEASURES, found.T, strict=True)) | _crf_sums(aligner.crf, alignment.features)
+    side["share"] = _ratio(side["matched weight"], side["weight"])
+    side["squared share"] = _ratio(side.pop("matched squared weight"), side.pop("squared weight"))
+    side["title share"] = _ratio(title_matched, title_weight)
+    title_terms, terms_matched = side.pop("title terms"), side.pop("title terms matched")
+    side["title term share"] = _ratio(terms_matched, title_terms)
+    side["title in order"] = _ratio(side.pop("title terms in order") + terms_matched.clip(max=1), title_terms)
+    side["whole title"] = side["title share"] ** 4
+    side["phrase share"] = _ratio(side["heaviest matched phrase"], side["weight"])
+    side["unmatched title weight"] = title_weight - title_matched
+    side["unmatched weight"] = side.pop("weight") - side.pop("matched weight")
+    return {name: np.log1p(value) if name in _UNBOUNDED else value for name, value in side.items()}, by_field
 
 
 def speaks_against(name: str) -> bool:

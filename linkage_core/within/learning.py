@@ -13,10 +13,10 @@ def self_trained(features: np.ndarray, log_odds: np.ndarray, answers: np.ndarray
 
     If pairs that differ in year keep losing to pairs that do not, the year comes to count for more.
     """
-    rows, stands_for = _sample(np.maximum(sigmoid(answers), sigmoid(log_odds)).clip(0.01))
+    rows, stands_for = sample(np.maximum(sigmoid(answers), sigmoid(log_odds)).clip(0.01))
     costs = stands_for * np.abs(np.tanh(answers[rows] / 2)) * P["self_cost"] / max((answers > 0).sum(), 500)
-    sample = features[rows].astype(np.float32)
-    return Svm.untrained(sample).fit(sample, answers[rows] > 0, costs, prior=log_odds[rows]).log_odds(features)
+    drawn = features[rows].astype(np.float32)
+    return Svm.untrained(drawn).fit(drawn, answers[rows] > 0, costs, prior=log_odds[rows]).log_odds(features)
 
 
 def corrected(features: np.ndarray, log_odds: np.ndarray, label: np.ndarray, cost: float) -> np.ndarray:
@@ -24,14 +24,14 @@ def corrected(features: np.ndarray, log_odds: np.ndarray, label: np.ndarray, cos
     known = np.flatnonzero(label >= 0)
     if not len(known):
         return np.zeros(len(label))
-    known = known[_sample(np.where(label[known] == 1, 1, sigmoid(log_odds[known] + 3)))[0]]
-    sample = features[_sample(sigmoid(log_odds + 1))[0]].astype(np.float32)
+    known = known[sample(np.where(label[known] == 1, 1, sigmoid(log_odds[known] + 3)))[0]]
+    drawn = features[sample(sigmoid(log_odds + 1))[0]].astype(np.float32)
     examples = features[known].astype(np.float32)
-    svm = Svm.untrained(sample, examples[:: len(examples) // 300 + 1] if P["marks"] else None, P["width"])
+    svm = Svm.untrained(drawn, examples[:: len(examples) // 300 + 1] if P["marks"] else None, P["width"])
     return svm.fit(examples, label[known] == 1, cost, prior=log_odds[known], linear=P["linear"]).log_odds(features)
 
 
-def _sample(interest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def sample(interest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """About SAMPLE rows at most, drawn in proportion to `interest`; and how many rows each stands for."""
     chance = (
         np.minimum(1, (interest + 1e-9) * SAMPLE / (interest + 1e-9).sum())

@@ -33,11 +33,15 @@ MEASURES = (
     "matched years",
     "unmatched years",
     "first word matched",
+    "title terms",
+    "title terms matched",
+    "title terms in order",
 )
 (
     UNMATCHED, IN_A_ROW, POSITION, CROWDED, WEIGHT, MATCHED_WEIGHT, SQUARED, MATCHED_SQUARED, RAREST_MATCHED,
     RAREST_UNMATCHED, MATCHED_PHRASE, UNMATCHED_PHRASE, UNMATCHED_TITLE_PHRASE, MATCHED_NUMBERS, UNMATCHED_NUMBERS,
-    MATCHED_CODES, NEAR_CODES, UNMATCHED_CODES, MATCHED_YEARS, UNMATCHED_YEARS, FIRST_WORD,
+    MATCHED_CODES, NEAR_CODES, UNMATCHED_CODES, MATCHED_YEARS, UNMATCHED_YEARS, FIRST_WORD, TITLE_TERMS,
+    TITLE_MATCHED, TITLE_IN_ORDER,
 ) = range(len(MEASURES))  # fmt: skip
 COUNT = len(MEASURES)
 FIELD_WEIGHT, FIELD_MATCHED, FIELD_SHARED = range(3)  # `shared` counts a match at the rarity of its commoner word
@@ -105,6 +109,7 @@ def measure(
                     found[pair, RAREST_UNMATCHED] = max(found[pair, RAREST_UNMATCHED], rarity[own])
             else:
                 in_order = goes_on and previous != NULL and start[previous] <= start[label] <= end[previous]
+                found[pair, TITLE_IN_ORDER] += strength * (field == 0 and in_order)
                 phrase = weight * strength + (phrase if in_order else 0)
                 found[pair, MATCHED_PHRASE] = max(found[pair, MATCHED_PHRASE], phrase)
                 found[pair, RAREST_MATCHED] = max(found[pair, RAREST_MATCHED], common)
@@ -115,6 +120,8 @@ def measure(
             by_field[pair, field, FIELD_WEIGHT] += weight
             by_field[pair, field, FIELD_MATCHED] += weight * strength
             by_field[pair, field, FIELD_SHARED] += weight * common / rarity[own]
+            found[pair, TITLE_TERMS] += field == 0
+            found[pair, TITLE_MATCHED] += strength * (field == 0)
             if at == 0:
                 found[pair, FIRST_WORD] = strength
             if YEARS[0] <= number[own] <= YEARS[1] and number[own] == int(number[own]):

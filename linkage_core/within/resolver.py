@@ -81,7 +81,7 @@ class Resolver:
             seen = np.column_stack([features, together.astype(features.dtype)])
             alone += corrected(seen, _blend(alone, together), label, P["label_cost"])
         floor = -P.get("floor", 3.0)
-        tree = agglomerate(records, left, right, alone, floor, floor + 0.3)
+        tree = agglomerate(records, left, right, alone, floor, floor + 0.3, P.get("caution", 0))
         return _blend(alone, np.maximum(tree.joined(left, right), np.minimum(alone, floor)))
 
 
