@@ -55,17 +55,11 @@ class Embeddings:
 
     def to_arrays(self) -> Arrays:
         arrays = {"format": np.array(FORMAT), "matrix": self.matrix, "pairs": np.array(self.pairs)}
-        for side, vectors in ("source", self.source), ("target", self.target):
-            arrays[f"{side}_words"] = np.frombuffer("\n".join(vectors.words).encode(), np.uint8)
-            arrays[f"{side}_vectors"] = vectors.matrix
-        return arrays | {"titles": self.titles}
+        return arrays | self.source.to_arrays("source_") | self.target.to_arrays("target_") | {"titles": self.titles}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
-        source, target = (
-            WordVectors(arrays[f"{side}_words"].tobytes().decode().split("\n"), arrays[f"{side}_vectors"])
-            for side in ("source", "target")
-        )
+        source, target = (WordVectors.from_arrays(arrays, side) for side in ("source_", "target_"))
         return cls(source, target, arrays["matrix"], int(arrays["pairs"]), arrays["titles"])
 
 

@@ -1,13 +1,14 @@
 """One language's word vectors, and equation 1: a text is the mean of its words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from linkage_core.arrays import offsets
+from linkage_core.arrays import Arrays, offsets
 
 MAX_WORDS = 500_000  # the most frequent are kept
 
@@ -20,6 +21,13 @@ class WordVectors:
     @cached_property
     def rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
+
+    def to_arrays(self, prefix: str = "") -> Arrays:
+        return {f"{prefix}words": np.frombuffer("\n".join(self.words).encode(), np.uint8), f"{prefix}vectors": self.matrix}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray], prefix: str = "") -> Self:
+        return cls(arrays[f"{prefix}words"].tobytes().decode().split("\n"), arrays[f"{prefix}vectors"])
 
     def known(self, texts: Iterable[Sequence[str]]) -> int:
         """How many words of the texts have a vector."""

@@ -13,7 +13,7 @@ from linkage_core.tables.table import Role
 from linkage_core.task import GlossaryEntry
 
 MAX_PAIRS = 200_000
-MAX_TERM_LENGTH = 500
+MAX_TERM_LENGTH = 320  # two such terms fit in an entry of a PostgreSQL index
 
 _COLUMN_NAME = re.compile(
     r"(.* )?(ja|jp|jpn|japanese|en|eng|english|source|target|term|word|sentence|translation|meaning)( .*)?"
