@@ -3,6 +3,7 @@
 import json
 
 from linkage_core.alignment.model import Crf
+from linkage_core.errors import InputError, gettext_noop
 
 MAX_BYTES = 10_000_000
 
@@ -16,5 +17,11 @@ def read_crf(data: bytes) -> Crf:
     return Crf.from_json(stored)
 
 
-def write_crf(crf: Crf) -> bytes:
-    return json.dumps(crf.to_json(), ensure_ascii=False).encode()
+def is_across_languages(crf: Crf) -> bool:
+    """Which of the two aligners a model is for."""
+    from linkage_core.across.matches import SIMILARITIES as ACROSS
+    from linkage_core.text.similarities import SIMILARITIES as WITHIN
+
+    if tuple(crf.similarities) not in (ACROSS, WITHIN):
+        raise InputError(gettext_noop("This model compares terms in ways that this version of linkserver does not."))
+    return tuple(crf.similarities) == ACROSS

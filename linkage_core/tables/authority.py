@@ -6,13 +6,11 @@ import unicodedata
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.tables.delimited import read_grid
 from linkage_core.tables.headers import header_words, role_of_header
+from linkage_core.tables.limits import MAX_ARTISTS, MAX_GENERATION, MAX_NAME_LENGTH
 from linkage_core.tables.table import Role
 from linkage_core.task import Artist
 from linkage_core.text.names import parse_names
 
-MAX_ARTISTS = 200_000
-MAX_NAME_LENGTH = 200
-MAX_GENERATION = 99
 
 _NAMES = re.compile(
     r"\b(names?|alias(es)?|variants?|aka|kanji|kana|reading|romaji|romani[sz](ed|ation)|japanese|english|ja|en)\b"

@@ -9,11 +9,10 @@ from linkage_core.embeddings.tokens import JAPANESE
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.tables.delimited import Grid, read_grid
 from linkage_core.tables.headers import header_words, role_of_header
+from linkage_core.tables.limits import MAX_PAIRS, MAX_TERM_LENGTH
 from linkage_core.tables.table import Role
 from linkage_core.task import GlossaryEntry
 
-MAX_PAIRS = 200_000
-MAX_TERM_LENGTH = 320  # two such terms fit in an entry of a PostgreSQL index
 
 _COLUMN_NAME = re.compile(
     r"(.* )?(ja|jp|jpn|japanese|en|eng|english|source|target|term|word|sentence|translation|meaning)( .*)?"

@@ -1,0 +1,81 @@
+"""Jobs whose result is one new row, such as a model. The row appears with the last stage, so it is always whole."""
+
+import json
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from linkage_core.arrays import Arrays
+from linkage_core.errors import InputError, gettext_noop
+from linkserver.blobs.models import Blob
+from linkserver.blobs.storage import discard
+from linkserver.jobs.kinds import JobKind
+from linkserver.jobs.models import Job, Status
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class Product(models.Model):
+    name = models.CharField(_("name"))
+    job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")  # none if it was imported
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse(f"admin:{self._meta.app_label}_{self._meta.model_name}_change", args=[self.pk])
+
+
+class Producing(JobKind):
+    """Its argument `uploads` maps names to the blobs that are deleted when it ends."""
+
+    product: ClassVar[type[Product]]
+
+    def create(self, **fields: Any) -> None:
+        self.product._default_manager.create(name=self.job.subject, job=self.job, **fields)
+
+    def upload(self, name: str) -> Blob | None:
+        return Blob.objects.filter(pk=self.job.arguments["uploads"].get(name, 0)).first()
+
+    def input(self, model: type[Row], key: int) -> Row:
+        if row := model._default_manager.filter(pk=key).first():
+            return row
+        raise InputError(gettext_noop("Something that this job needs has been deleted since it was started."))
+
+    def keep_output(self, stage: str) -> Blob:
+        """The output of a stage of one chunk, which now outlasts the job."""
+        chunk = self.job.chunks.filter(stage=self.job.stages.index(stage))
+        blob = Blob.objects.get(chunk__in=chunk)
+        chunk.update(output=None)
+        return blob
+
+    def clean_up(self) -> None:
+        super().clean_up()
+        for blob in Blob.objects.filter(pk__in=self.job.arguments.get("uploads", {}).values()):
+            discard(blob)
+
+    def url(self) -> str | None:
+        if self.job.status != Status.SUCCEEDED:
+            return self.form_url()
+        row = self.product._default_manager.filter(job=self.job).first()
+        return row.get_absolute_url() if row else None
+
+    def form_url(self) -> str:
+        return reverse(f"admin:{self.product._meta.app_label}_{self.product._meta.model_name}_add")
+
+
+def as_output(value: Any) -> Arrays:
+    """A JSON value as a chunk's output, or as one more array of it."""
+    return {"json": np.frombuffer(json.dumps(value).encode() + b"\n", np.uint8)}
+
+
+def values_of(output: Any) -> list[Any]:
+    """The value of each chunk of a stage."""
+    return [json.loads(line) for line in output["json"].tobytes().splitlines()]

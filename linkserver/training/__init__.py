@@ -1,0 +1,1 @@
+"""Annotated alignments, and the CRFs trained on them."""

@@ -1,0 +1,32 @@
+import hashlib
+import json
+
+from django.db.models import QuerySet
+
+from linkage_core.alignment.annotated import Annotated
+from linkage_core.errors import InputError, gettext_noop
+from linkserver.training.models import AnnotatedAlignment
+
+
+def key_of(annotated: Annotated) -> str:
+    """The same for the same two records, whichever is on the left."""
+    sides = sorted(json.dumps(dict(record.values), sort_keys=True) for record in annotated[:2])
+    return hashlib.sha256("".join(sides).encode()).hexdigest()
+
+
+def saved_version(annotated: Annotated) -> Annotated | None:
+    """What staff have saved for these two records, the same way round."""
+    row = AnnotatedAlignment.objects.filter(key=key_of(annotated)).first()
+    if row is None:
+        return None
+    saved = row.annotated
+    return saved if saved.left.values == annotated.left.values else saved.swapped()
+
+
+def training_alignments(crosses_languages: bool) -> QuerySet[AnnotatedAlignment]:
+    rows = AnnotatedAlignment.objects.filter(crosses_languages=crosses_languages).order_by("key")
+    if not rows.exists():
+        raise InputError(
+            gettext_noop("There are no annotated alignments for these languages yet. Save or upload some first.")
+        )
+    return rows

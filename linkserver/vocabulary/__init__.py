@@ -1,0 +1,1 @@
+"""What staff know of names and terms: the authority list and the glossary, which every linkage uses."""
