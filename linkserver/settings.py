@@ -33,7 +33,11 @@ INSTALLED_APPS = [
     "linkserver.jobs",
     "linkserver.datasets",
     "linkserver.decisions",
+    "linkserver.vocabulary",
+    "linkserver.training",
+    "linkserver.embeddings",
     "linkserver.linking",
+    "linkserver.evaluation",
     "linkserver.review",
     "linkserver.dashboard",
 ]

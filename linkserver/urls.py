@@ -8,10 +8,15 @@ from rest_framework.routers import SimpleRouter
 
 from linkserver.dashboard import views as dashboard
 from linkserver.datasets.api import Datasets
+from linkserver.embeddings.api import Mappings
+from linkserver.evaluation.views import evaluations
 from linkserver.jobs.api import Jobs
-from linkserver.linking.api import Linkages, Links
+from linkserver.linking import views as linking
+from linkserver.linking.api import Clusters, Linkages, Links
 from linkserver.review import views as review
+from linkserver.review.annotation import annotate
 from linkserver.review.api import Decisions
+from linkserver.training.api import TrainedModels
 from linkserver.web.errors import no_such_endpoint
 
 api = SimpleRouter()
@@ -20,6 +25,9 @@ api.register("linkages", Linkages, "linkage")
 api.register("jobs", Jobs, "job")
 api.register("links", Links, "link")
 api.register("decisions", Decisions, "decision")
+api.register("clusters", Clusters, "cluster")
+api.register("models", TrainedModels, "model")
+api.register("mappings", Mappings, "mapping")
 
 signed_in = admin.site.admin_view
 
@@ -29,6 +37,11 @@ urlpatterns = [
     path("admin/sample/", signed_in(dashboard.sample), name="sample"),
     path("admin/review/<int:linkage_id>/", signed_in(review.queue), name="review-queue"),
     path("admin/review/<int:linkage_id>/<int:record_id>/", signed_in(review.record), name="review-record"),
+    path("admin/review/<int:linkage_id>/alignment/<int:link_id>/", signed_in(annotate), name="review-alignment"),
+    path("admin/linkage/<int:linkage_id>/settings/", signed_in(linking.settings), name="linkage-settings"),
+    path("admin/linkage/<int:linkage_id>/clusters/", signed_in(linking.clusters), name="linkage-clusters"),
+    path("admin/linkage/<int:linkage_id>/glossary/", signed_in(linking.glossary), name="linkage-glossary"),
+    path("admin/linkage/<int:linkage_id>/evaluations/", signed_in(evaluations), name="linkage-evaluations"),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
     path("api/v1/", include(api.urls)),

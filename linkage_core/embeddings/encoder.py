@@ -22,15 +22,19 @@ def is_installed() -> bool:
     return find_spec("sentence_transformers") is not None
 
 
+def require_installed() -> None:
+    if not is_installed():
+        raise InputError(
+            gettext_noop("The encoder is not installed: run “pip install '.[encoder]'” in linkserver's folder.")
+        )
+
+
 def encode(texts: Sequence[str], model: str | None = None) -> np.ndarray:
     """Unit vectors of shape (texts, dimensions), from a model's name or folder.
 
     Vectors are cached on disk by model and text; when all are there, PyTorch is not even imported.
     """
-    if not is_installed():
-        raise InputError(
-            gettext_noop("The encoder is not installed: run “pip install '.[encoder]'” in linkserver's folder.")
-        )
+    require_installed()
     model = model or DEFAULT_MODEL
     identity = _identity(model)
     with closing(_open_cache(identity)) as cache:

@@ -23,7 +23,10 @@ class WordVectors:
         return {word: row for row, word in enumerate(self.words)}
 
     def to_arrays(self, prefix: str = "") -> Arrays:
-        return {f"{prefix}words": np.frombuffer("\n".join(self.words).encode(), np.uint8), f"{prefix}vectors": self.matrix}
+        return {
+            f"{prefix}words": np.frombuffer("\n".join(self.words).encode(), np.uint8),
+            f"{prefix}vectors": self.matrix,
+        }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray], prefix: str = "") -> Self:

@@ -11,7 +11,6 @@ from linkage_core.tables.table import Role
 from linkage_core.task import Artist
 from linkage_core.text.names import parse_names
 
-
 _NAMES = re.compile(
     r"\b(names?|alias(es)?|variants?|aka|kanji|kana|reading|romaji|romani[sz](ed|ation)|japanese|english|ja|en)\b"
     r"|名前|氏名|人名|姓名|別名|別称|雅号|画号|^号$|漢字|読み|よみ|ヨミ|ローマ字|日本語|英語|英名"

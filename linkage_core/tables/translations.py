@@ -13,7 +13,6 @@ from linkage_core.tables.limits import MAX_PAIRS, MAX_TERM_LENGTH
 from linkage_core.tables.table import Role
 from linkage_core.task import GlossaryEntry
 
-
 _COLUMN_NAME = re.compile(
     r"(.* )?(ja|jp|jpn|japanese|en|eng|english|source|target|term|word|sentence|translation|meaning)( .*)?"
     r"|日本語|和文|英語|英文|英訳|原文|訳語?|用語|語句|単語|[a-z]{2}"

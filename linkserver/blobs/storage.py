@@ -3,7 +3,7 @@
 import hashlib
 import io
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
@@ -35,7 +35,7 @@ def store(file: IO[bytes]) -> Blob:
 
 
 def read(blob: Blob) -> bytes:
-    return b"".join(_parts(blob))
+    return b"".join(parts(blob))
 
 
 def cached_path(blob: Blob) -> Path:
@@ -47,7 +47,7 @@ def cached_path(blob: Blob) -> Path:
         with tempfile.TemporaryDirectory(dir=folder) as drafts:
             draft = Path(drafts) / blob.sha256
             with draft.open("wb") as file:
-                file.writelines(_parts(blob))
+                file.writelines(parts(blob))
             draft.rename(path)
     return path
 
@@ -64,7 +64,19 @@ def read_arrays(blob: Blob) -> Arrays:
         return dict(arrays)
 
 
-def _parts(blob: Blob) -> Iterator[bytes]:
+def open_arrays(blob: Blob) -> Mapping[str, np.ndarray]:
+    """Large arrays, each read from this host's copy when it is asked for."""
+    return np.load(cached_path(blob), allow_pickle=False)
+
+
+def discard(blob: Blob) -> None:
+    """Delete a blob, and this host's copy if no other blob has the same bytes."""
+    blob.delete()
+    if not Blob.objects.filter(sha256=blob.sha256).exists():
+        transaction.on_commit(lambda: (settings.HOME.cache / blob.sha256).unlink(missing_ok=True))
+
+
+def parts(blob: Blob) -> Iterator[bytes]:
     for number in range(blob.parts):
         with _binary_cursor() as cursor, connection.wrap_database_errors:
             row = cursor.execute(

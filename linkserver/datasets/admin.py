@@ -6,29 +6,18 @@ from django.core.files import File
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminTextInputWidget
 
 from linkserver.accounts.permissions import acting_user, require
 from linkserver.datasets.models import ROLE_TITLES, Dataset
 from linkserver.datasets.paging import record_page
 from linkserver.datasets.services import delete_dataset, import_dataset
+from linkserver.web.fields import file_field, name_field
 from linkserver.web.pages import ServiceAdmin, form_page, page
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(
-        label=_("File"),
-        help_text=_("A CSV file with one record per row, and the columns’ names in the first row."),
-        allow_empty_file=True,  # the import says what is wrong with it
-    )
-    # Unfold's script writes the chosen file's name into the form's first text field.
-    name = forms.CharField(
-        label=_("Name"),
-        help_text=_("Leave it empty to use the file’s name."),
-        max_length=200,
-        required=False,
-        widget=UnfoldAdminTextInputWidget,
-    )
+    file = file_field(_("File"), _("A CSV file with one record per row, and the columns’ names in the first row."))
+    name = name_field()
 
 
 @admin.register(Dataset)

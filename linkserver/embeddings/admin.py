@@ -106,5 +106,7 @@ class MappingAdmin(Explained, ServiceAdmin):
 
         name = _("%(name)s, refined") % {"name": mapping.name[:180]}
         form = forms.RefiningForm(request.POST or None, request.FILES or None, initial={"name": name})
-        intro = _("This makes a new mapping from the same pairs and the ones you add. Choose it in a linkage’s settings.")
+        intro = _(
+            "This makes a new mapping from the same pairs and the ones you add. Choose it in a linkage’s settings."
+        )
         return form_page(request, form, refine, _("Refine a mapping"), intro=intro, button=_("Start"))

@@ -74,9 +74,7 @@ class FitMapping(Producing):
         counts = {kind: len(pairs) for kind, pairs in values_of(arrays)[0].items()}
         fitted_to = counts | {name: self.job.arguments[name] for name in ("vectors", "orthogonal")}
         self.create(blob=blob, pairs=int(arrays["pairs"]), fitted_to=fitted_to)
-        self.log(
-            gettext_noop("Pairs used: %(used)s of %(all)s."), used=int(arrays["pairs"]), all=sum(counts.values())
-        )
+        self.log(gettext_noop("Pairs used: %(used)s of %(all)s."), used=int(arrays["pairs"]), all=sum(counts.values()))
 
 
 class RefineMapping(FitMapping):

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 from django.contrib.auth.models import User
 from django.core.files import File
@@ -26,7 +26,7 @@ def add_corpus(user: User, name: str, file: File) -> Corpus:
     from linkage_core.embeddings.corpus import passages
 
     require(user, "embeddings.add_corpus")
-    if not any(map(str.strip, passages(file.open("rb").file))):
+    if not any(map(str.strip, passages(cast(BinaryIO, file.file)))):
         raise InputError(gettext_noop("The file is empty or is not text."))
     return Corpus.objects.create(name=name or name_of(file), blob=store(file.open("rb")))
 

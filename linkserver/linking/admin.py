@@ -1,36 +1,19 @@
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminSelectWidget
 
 from linkserver.accounts.permissions import acting_user, require
 from linkserver.datasets.models import Dataset
 from linkserver.datasets.paging import record_page
+from linkserver.linking.forms import LinkageForm
 from linkserver.linking.models import Linkage, NoCandidate
 from linkserver.linking.overview import overview
 from linkserver.linking.selectors import Tally
 from linkserver.linking.services import delete_linkage, run_again, start_linkage
 from linkserver.web.pages import ServiceAdmin, form_page, page
-
-
-class LinkageForm(forms.Form):
-    left = forms.ModelChoiceField(
-        Dataset.objects.order_by("name"),
-        label=_("Find partners for the records of"),
-        help_text=_("You will review this collection one record at a time."),
-        widget=UnfoldAdminSelectWidget,
-    )
-    right = forms.ModelChoiceField(
-        Dataset.objects.order_by("name"),
-        label=_("Look for them in"),
-        empty_label=_("The same dataset (find duplicates)"),
-        required=False,
-        widget=UnfoldAdminSelectWidget,
-    )
 
 
 def _likely_datasets(left: str | None) -> dict[str, str | None]:
@@ -51,8 +34,8 @@ class LinkageAdmin(ServiceAdmin):
         user = acting_user(request)
         require(user, "linking.add_linkage")
 
-        def start(left: Dataset, right: Dataset | None) -> str:
-            return start_linkage(user, left, right)[1].get_absolute_url()
+        def start(left: Dataset, right: Dataset | None, **chosen: Any) -> str:
+            return start_linkage(user, left, right, chosen)[1].get_absolute_url()
 
         form = LinkageForm(request.POST or None, initial=_likely_datasets(request.GET.get("left")))
         return form_page(request, form, start, _("Start a linkage"), button=_("Start"))

@@ -1,40 +1,64 @@
-"""From a linkage to linkage_core's Task. Anything new that a run depends on goes into all three functions."""
+"""From a linkage to linkage_core's Task. Anything new that a run depends on goes into `knowledge` and `task_from`."""
 
 import hashlib
 import json
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import linkage_core
-from linkage_core.task import Settings, Task
+from linkage_core.errors import InputError, gettext_noop
+from linkage_core.task import Artist, GlossaryEntry, Settings, Task
+from linkserver.blobs.storage import open_arrays
 from linkserver.datasets.selectors import stored_table
-from linkserver.decisions.selectors import labels
+from linkserver.decisions.selectors import Labels, labels
+from linkserver.embeddings.models import Mapping
 from linkserver.linking.models import Linkage, Run
+from linkserver.vocabulary.selectors import authority_list, glossary
+
+NO_LABELS = Labels(pairs=[], no_partner=[])
+
+
+def knowledge(linkage: Linkage) -> dict[str, Any]:
+    """What staff have supplied, as it stands now, in JSON values. A mapping never changes, so its id will do."""
+    return {
+        "authority": authority_list(),
+        "glossary": glossary(),
+        "crf": linkage.model.crf if linkage.model else None,
+        "mapping": linkage.mapping_id,
+    }
 
 
 def snapshot(run: Run) -> None:
     """Write into the run what may change while it is under way."""
     linkage = run.linkage
     run.settings = linkage.settings
+    run.knowledge = knowledge(linkage)
     run.labels = labels(linkage.left, linkage.other)
-    run.fingerprint = _fingerprint(linkage)
+    imports = str(linkage.left.imported_at), str(linkage.other.imported_at)
+    inputs = [_algorithms(), run.settings, run.knowledge, imports]
+    run.fingerprint = hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 
 
 def task_of(run: Run) -> Task:
-    linkage = run.linkage
     assert run.labels is not None and run.settings is not None, "the run has not started"
+    return task_from(run.linkage, run.settings, run.knowledge or {}, run.labels)
+
+
+def task_from(linkage: Linkage, settings: dict[str, Any], known: dict[str, Any], decided: Labels = NO_LABELS) -> Task:
+    mapping = Mapping.objects.filter(pk=known.get("mapping") or 0).first()
+    if known.get("mapping") and mapping is None:
+        raise InputError(gettext_noop("Something that this job needs has been deleted since it was started."))
     return Task(
         stored_table(linkage.left).table,
         stored_table(linkage.right).table if linkage.right else None,
-        labels={(left, right): label for left, right, label in run.labels["pairs"]},
-        no_partner=frozenset(run.labels["no_partner"]),
-        settings=Settings(**run.settings),
+        labels={(left, right): label for left, right, label in decided["pairs"]},
+        no_partner=frozenset(decided["no_partner"]),
+        settings=Settings(**settings, crf=known.get("crf")),
+        authority=[Artist(*entry) for entry in known.get("authority", [])],
+        glossary=[GlossaryEntry(*entry) for entry in known.get("glossary", [])],
+        embeddings=open_arrays(mapping.blob) if mapping else None,
     )
-
-
-def _fingerprint(linkage: Linkage) -> str:
-    inputs = [_algorithms(), linkage.settings, str(linkage.left.imported_at), str(linkage.other.imported_at)]
-    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 
 
 @cache

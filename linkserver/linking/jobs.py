@@ -22,6 +22,7 @@ class RunLinkage(JobKind):
 
     name = "run"
     title = _("Linking")
+    reuses_alignments = True
     stage_titles = {
         "analyse": _("Reading the records’ words"),
         "align": _("Finding and comparing candidates"),
@@ -45,7 +46,8 @@ class RunLinkage(JobKind):
         run.linkage = Linkage.objects.select_for_update(no_key=True).get(pk=run.linkage_id)
         snapshot(run)
         last = run.linkage.run
-        run.features_job = last.features_job if last and last.fingerprint == run.fingerprint else self.job
+        reusable = self.reuses_alignments and last and last.fingerprint == run.fingerprint
+        run.features_job = last.features_job if last and reusable else self.job
         run.started_at = timezone.now()
         run.save()
 
@@ -65,6 +67,7 @@ class RunLinkage(JobKind):
             discard_outputs(self.job)
             for run in Run.objects.filter(job=self.job):
                 run.scores.all().delete()
+        Run.objects.filter(job=self.job).update(knowledge=None)
 
     def url(self) -> str | None:
         linkage = Linkage.objects.filter(pk=self.job.arguments["linkage"]).first()
@@ -86,6 +89,7 @@ class RunLinkage(JobKind):
     def _publish(self, _: int) -> None:
         execution = self._execution
         storing.store_without_candidates(execution.run, without_candidates(execution.task, execution))
+        storing.store_findings(execution)
         storing.publish(execution.run)
         self.log(
             gettext_noop("Candidates listed: %(candidates)s. Likely matches among them: %(matches)s."),
@@ -100,3 +104,16 @@ class Refit(RunLinkage):
 
     name = "refit"
     title = _("Learning from decisions")
+
+
+@register
+class Align(RunLinkage):
+    name = "align"
+    title = _("Pairwise alignment")
+    reuses_alignments = False
+
+
+@register
+class Resolve(RunLinkage):
+    name = "resolve"
+    title = _("SVM resolution")

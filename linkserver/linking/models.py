@@ -8,8 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from linkage_core.evidence import AlignedTerms
 from linkserver.database import ExactJSONField
 from linkserver.datasets.models import Dataset, Record
+from linkserver.embeddings.models import Mapping
 from linkserver.jobs.models import Job
 from linkserver.linking.evidence import unpack
+from linkserver.training.models import TrainedModel
 
 # For the tables that COPY fills: checking each row's keys would take longer than loading it, and every index counts.
 UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False}
@@ -21,6 +23,9 @@ class Linkage(models.Model):
     left = models.ForeignKey(Dataset, models.CASCADE, related_name="linkages_as_left")
     right = models.ForeignKey(Dataset, models.CASCADE, null=True, related_name="linkages_as_right")
     settings = models.JSONField(default=dict)  # the fields of linkage_core's Settings that differ from the defaults
+    model = models.ForeignKey(TrainedModel, models.PROTECT, null=True, related_name="+")
+    mapping = models.ForeignKey(Mapping, models.PROTECT, null=True, related_name="+")
+    last_cluster = models.IntegerField(default=0)  # the highest number given so far; none is given twice
     run = models.ForeignKey("Run", models.SET_NULL, null=True, related_name="+")  # the one that users see
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
@@ -50,6 +55,7 @@ class Run(models.Model):
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
     # Written when the job starts, so that all of its chunks work from the same.
     settings = models.JSONField(null=True)
+    knowledge = ExactJSONField(null=True)  # it may be large, and is dropped when the job ends
     labels = ExactJSONField(null=True)
     fingerprint = models.CharField(blank=True)  # of all that the stages which use no labels depend on
     features_job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")  # holds those stages' outputs
@@ -102,6 +108,32 @@ class NoCandidate(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="without_candidates", **UNCHECKED)
     record = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **UNCHECKED)
     reason = models.TextField()  # untranslated
+
+    class Meta:
+        default_permissions = ()
+
+
+class ClusterMember(models.Model):
+    """A record's cluster in the visible run, or the last that it was in, whose number it takes back on returning."""
+
+    pk = models.CompositePrimaryKey("linkage_id", "record_id")
+    linkage = models.ForeignKey(Linkage, models.CASCADE, related_name="+", **UNCHECKED)
+    record = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **UNCHECKED)
+    number = models.IntegerField()
+    current = models.BooleanField()
+
+    class Meta:
+        default_permissions = ()
+        indexes = (models.Index(fields=["linkage", "number"], name="members_of_a_cluster"),)
+
+
+class LearnedTerm(models.Model):
+    """A translation that the visible run learned. The best attested have the lowest ids."""
+
+    linkage = models.ForeignKey(Linkage, models.CASCADE, related_name="learned_terms")
+    japanese = models.TextField()
+    english = models.TextField()
+    links = models.IntegerField()
 
     class Meta:
         default_permissions = ()

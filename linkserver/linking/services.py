@@ -12,6 +12,7 @@ from linkserver.datasets.models import Dataset, Record
 from linkserver.jobs.models import Job, Status
 from linkserver.jobs.outputs import discard_outputs
 from linkserver.jobs.services import end_job, postpone, start_job
+from linkserver.linking.configuration import configure
 from linkserver.linking.jobs import Refit, RunLinkage
 from linkserver.linking.models import Linkage
 from linkserver.linking.selectors import active_runs
@@ -32,15 +33,28 @@ def start_linkage(
     datasets = list(Dataset.objects.select_for_update(no_key=True).filter(pk__in=keys).order_by("pk"))
     if len(datasets) < len(keys):
         raise InputError(gettext_noop("One of the datasets no longer exists: its import may have failed."))
-    linkage = Linkage.objects.create(left=left, right=None if right == left else right, settings=settings or {})
+    linkage = Linkage(left=left, right=None if right == left else right)
+    configure(linkage, settings or {})
+    linkage.save()
     return linkage, _start_run(user, linkage, RunLinkage, [dataset.job for dataset in datasets])
 
 
 @transaction.atomic
-def run_again(user: User, linkage: Linkage) -> Job:
+def run_again(user: User, linkage: Linkage, kind: type[RunLinkage] = RunLinkage) -> Job:
     require(user, "linking.change_linkage")
     linkage = Linkage.objects.select_for_update(no_key=True).get(pk=linkage.pk)
-    return _waiting_job(linkage) or _start_run(user, linkage, RunLinkage)
+    waiting = _waiting_job(linkage)
+    return waiting if waiting and kind.name in (RunLinkage.name, waiting.kind) else _start_run(user, linkage, kind)
+
+
+@transaction.atomic
+def reconfigure(user: User, linkage: Linkage, changes: Mapping[str, Any]) -> Job:
+    """Change some settings and run again. Until that run is finished, the earlier one stays in view."""
+    require(user, "linking.change_linkage")
+    linkage = Linkage.objects.select_for_update(no_key=True).get(pk=linkage.pk)
+    configure(linkage, changes)
+    linkage.save(update_fields=["settings", "model", "mapping"])
+    return run_again(user, linkage)
 
 
 @transaction.atomic

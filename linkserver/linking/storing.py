@@ -8,6 +8,7 @@ from django.db import connection
 from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Greatest, Now
 
+from linkage_core.links import clusters
 from linkserver.database import copy_rows
 from linkserver.datasets.models import Record
 from linkserver.datasets.selectors import stored_table
@@ -15,9 +16,10 @@ from linkserver.decisions.models import Verdict
 from linkserver.decisions.selectors import standings
 from linkserver.jobs.models import ACTIVE
 from linkserver.jobs.outputs import discard_outputs
+from linkserver.linking.clusters import store_clusters
 from linkserver.linking.evidence import pack
 from linkserver.linking.execution import Execution
-from linkserver.linking.models import Link, Linkage, NoCandidate, Run, Score
+from linkserver.linking.models import LearnedTerm, Link, Linkage, NoCandidate, Run, Score
 
 KEPT_FOR_PAGES = timedelta(minutes=5)  # how long an open review page can stay on a run that has been replaced
 KEPT_FOR_CURSORS = timedelta(hours=1)
@@ -72,6 +74,20 @@ def store_without_candidates(run: Run, reasons: Mapping[str, str]) -> None:
     keys = stored_table(run.linkage.left).keys
     rows = ((run.pk, keys[source_id], reason) for source_id, reason in reasons.items())
     copy_rows(NoCandidate._meta.db_table, {"run_id": "bigint", "record_id": "bigint", "reason": "text"}, rows)
+
+
+def store_findings(execution: Execution) -> None:
+    """What belongs to the linkage and not to one run, so it is stored in the transaction that publishes the run."""
+    linkage = execution.run.linkage
+    if linkage.right is None:
+        keys = stored_table(linkage.left).keys
+        store_clusters(linkage, [[keys[id_] for id_ in ids] for ids in clusters(execution.task, execution)])
+    linkage.learned_terms.all().delete()
+    if "learn" in execution:
+        from linkage_core.across.learning import learned_glossary
+
+        terms = (LearnedTerm(linkage=linkage, **pair._asdict()) for pair in learned_glossary(execution))
+        LearnedTerm.objects.bulk_create(terms, 2000)
 
 
 def publish(run: Run) -> None:

@@ -11,11 +11,12 @@ from django.urls import reverse
 
 from linkage_core.errors import InputError
 from linkage_core.evidence import AlignedTerms
-from linkserver.accounts.permissions import acting_user, require
+from linkserver.accounts.permissions import acting_user
 from linkserver.datasets.models import Record
 from linkserver.decisions.models import Standing, Verdict
 from linkserver.linking.models import Linkage, NoCandidate
 from linkserver.linking.selectors import PROPOSED, Tally, readable_run, scores
+from linkserver.linking.views import viewed_linkage
 from linkserver.review.highlighting import mark
 from linkserver.review.queue import Queue
 from linkserver.review.services import decide
@@ -31,7 +32,7 @@ class DecisionForm(forms.Form):
 
 
 def queue(request: HttpRequest, linkage_id: int) -> HttpResponse:
-    linkage = _linkage(request, linkage_id)
+    linkage = viewed_linkage(request, linkage_id)
     place = Queue(request.session, linkage)
     if request.method == "POST":
         place.start_again()
@@ -41,7 +42,7 @@ def queue(request: HttpRequest, linkage_id: int) -> HttpResponse:
 
 
 def record(request: HttpRequest, linkage_id: int, record_id: int) -> HttpResponse:
-    linkage = _linkage(request, linkage_id)
+    linkage = viewed_linkage(request, linkage_id)
     left = get_object_or_404(linkage.left.records.all(), pk=record_id)
     if "next" in request.POST:
         Queue(request.session, linkage).move_past(left)
@@ -74,11 +75,6 @@ def record(request: HttpRequest, linkage_id: int, record_id: int) -> HttpRespons
         following=records.filter(source_id__gt=left.source_id).first(),
         tally=Tally(linkage),
     )
-
-
-def _linkage(request: HttpRequest, linkage_id: int) -> Linkage:
-    require(acting_user(request), "linking.view_linkage")
-    return get_object_or_404(Linkage.objects.select_related("left", "right"), pk=linkage_id)
 
 
 def _candidates(linkage: Linkage, run: int, left: Record) -> list[Any]:

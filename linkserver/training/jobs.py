@@ -24,8 +24,9 @@ class TrainCrf(Producing):
         return [Stage("train", self._train), Stage("save", self._save, writes=True)]
 
     def _train(self, _: int) -> Arrays:
-        from linkage_core.across import training as across
         from linkage_core.within import training as within
+
+        from linkage_core.across import training as across
 
         crosses = self.job.arguments["crosses_languages"]
         annotated = [row.annotated for row in training_alignments(crosses)]

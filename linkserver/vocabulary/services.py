@@ -46,8 +46,8 @@ def import_glossary(user: User, file: File) -> int:
     return len(entries)
 
 
-def judge_translation(user: User, japanese: str, learned: str, english: str | None) -> None:
-    """`english` is what the term means: the `learned` translation, a better one, or None if that is just wrong."""
+def judge_translation(user: User, japanese: str, learned: str, english: str) -> None:
+    """`english` is what the term means: the `learned` translation, a better one, or "" if that is just wrong."""
     require(user, "vocabulary.add_glossaryterm")
     verdicts = {learned: False} | ({english: True} if english else {})
     _overrule(user, [GlossaryTerm(japanese=japanese, english=text, correct=said) for text, said in verdicts.items()])

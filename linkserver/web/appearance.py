@@ -55,6 +55,26 @@ UNFOLD = {
             {
                 "separator": True,
                 "items": [
+                    _list_of("vocabulary.artist", _("Authority list"), "palette"),
+                    _list_of("vocabulary.glossaryterm", _("Glossary"), "translate"),
+                ],
+            },
+            {
+                "title": _("Advanced"),
+                "separator": True,
+                "collapsible": True,
+                "items": [
+                    _list_of("training.annotatedalignment", _("Annotated alignments"), "compare_arrows"),
+                    _list_of("training.trainedmodel", _("Alignment models"), "model_training"),
+                    _list_of("embeddings.corpus", _("Corpora"), "library_books"),
+                    _list_of("embeddings.vectors", _("Word vectors"), "scatter_plot"),
+                    _list_of("embeddings.mapping", _("Mappings"), "transform"),
+                    _list_of("evaluation.evaluation", _("Evaluations"), "monitoring"),
+                ],
+            },
+            {
+                "separator": True,
+                "items": [
                     _list_of("auth.user", _("Users"), "person"),
                     _list_of("auth.group", _("Groups"), "group"),
                     _list_of("accounts.token", _("API tokens"), "key"),

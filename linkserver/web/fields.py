@@ -4,12 +4,23 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 from unfold import widgets
 
 
-def name_field(help_text: Any = _("Leave it empty to use the file’s name.")) -> forms.CharField:
-    return text_field(_("Name"), help_text)
+class FileChooser(forms.FileInput):
+    """Unfold's script writes the file's name into the first text field three levels up, so it is given a spare one."""
+
+    def render(self, *args: Any, **kwargs: Any) -> SafeString:
+        return format_html(
+            '<div><input type="text" hidden><div><div>{}</div></div></div>', super().render(*args, **kwargs)
+        )
+
+
+def name_field(help_text: Any = None) -> forms.CharField:
+    return text_field(_("Name"), help_text or _("Leave it empty to use the file’s name."))
 
 
 def text_field(label: Any, help_text: Any = "") -> forms.CharField:
@@ -19,7 +30,9 @@ def text_field(label: Any, help_text: Any = "") -> forms.CharField:
 
 def file_field(label: Any, help_text: Any, required: bool = True) -> forms.FileField:
     """An empty file is let through, so that its reader says what is wrong with it."""
-    return forms.FileField(label=label, help_text=help_text, required=required, allow_empty_file=True)
+    return forms.FileField(
+        label=label, help_text=help_text, required=required, allow_empty_file=True, widget=FileChooser
+    )
 
 
 def row_field(rows: QuerySet[Any], label: Any, help_text: Any = "", none: Any = None) -> forms.ModelChoiceField:

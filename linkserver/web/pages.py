@@ -21,14 +21,31 @@ def page(request: HttpRequest, template: str, title: object, **context: Any) -> 
     return render(request, template, admin.site.each_context(request) | {"title": title} | context)
 
 
-def form_page(request: HttpRequest, form: Form, act: Callable[..., str], title: object, **context: Any) -> HttpResponse:
-    """`act` takes the form's values and returns the address to go on to. Its InputError is shown on the form."""
+def form_page(
+    request: HttpRequest,
+    form: Form,
+    act: Callable[..., str],
+    title: object,
+    template: str = "web/form.html",
+    **context: Any,
+) -> HttpResponse:
+    """`act` takes the form's values and returns the address to go on to. Its InputError is shown on the form.
+
+    The fields that a form names in `advanced` are folded away.
+    """
     if form.is_valid():
         try:
             return redirect(act(**form.cleaned_data))
         except InputError as error:
             form.add_error(None, translated(error))
-    return page(request, "web/form.html", title, form=form, **context)
+    return page(request, template, title, form=form, **context)
+
+
+class Explained:
+    """A list with a sentence above it that says what it is for."""
+
+    explanation: object
+    list_before_template = "web/explanation.html"
 
 
 class ReadOnlyAdmin(ModelAdmin):
