@@ -26,12 +26,14 @@ class TrainCrf(Producing):
     def _train(self, _: int) -> Arrays:
         from linkage_core.within import training as within
 
-        from linkage_core.across import training as across
-
         crosses = self.job.arguments["crosses_languages"]
+        if crosses:
+            from linkage_core.across.training import train_crf
+        else:
+            from linkage_core.within.training import train_crf  # type: ignore[assignment]
+
         annotated = [row.annotated for row in training_alignments(crosses)]
         progress = (done / (done + USUAL_ITERATIONS) for done in count(1))
-        train_crf = across.train_crf if crosses else within.train_crf
         return as_output(train_crf(annotated, lambda: self.report(next(progress))).to_json())
 
     def _save(self, _: int) -> None:
