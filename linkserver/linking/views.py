@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.contrib.postgres.expressions import ArraySubquery
 from django.core.paginator import Paginator
 from django.db.models import OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
@@ -70,7 +71,7 @@ def glossary(request: HttpRequest, linkage_id: int) -> HttpResponse:
     said = GlossaryTerm.objects.filter(japanese=OuterRef("japanese"))
     terms = linkage.learned_terms.annotate(
         verdict=Subquery(said.filter(english=OuterRef("english")).values("correct")),
-        better=Subquery(said.filter(correct=True).order_by("-pk").values("english")[:1]),
+        better=ArraySubquery(said.filter(correct=True).order_by("-pk").values("english")[:5]),
     )
     if words := _words(request):
         terms = terms.filter(Q(japanese__contains=words) | Q(english__icontains=words))

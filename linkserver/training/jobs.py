@@ -24,8 +24,6 @@ class TrainCrf(Producing):
         return [Stage("train", self._train), Stage("save", self._save, writes=True)]
 
     def _train(self, _: int) -> Arrays:
-        from linkage_core.within import training as within
-
         crosses = self.job.arguments["crosses_languages"]
         if crosses:
             from linkage_core.across.training import train_crf

@@ -23,7 +23,7 @@ class Artist(models.Model):
 
     class Meta:
         verbose_name = _("artist")
-        verbose_name_plural = _("authority list")
+        verbose_name_plural = _("artists in the authority list")
         constraints = (
             models.UniqueConstraint(fields=["name", "generation"], nulls_distinct=False, name="one_entry_per_artist"),
         )
@@ -41,7 +41,7 @@ class GlossaryTerm(models.Model):
 
     class Meta:
         verbose_name = _("glossary term")
-        verbose_name_plural = _("glossary")
+        verbose_name_plural = _("glossary terms")
         constraints = (models.UniqueConstraint(fields=["japanese", "english"], name="one_verdict_per_translation"),)
 
     def __str__(self) -> str:

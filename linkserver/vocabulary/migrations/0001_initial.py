@@ -40,7 +40,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "artist",
-                "verbose_name_plural": "authority list",
+                "verbose_name_plural": "artists in the authority list",
                 "constraints": [
                     models.UniqueConstraint(
                         fields=("name", "generation"), name="one_entry_per_artist", nulls_distinct=False
@@ -65,7 +65,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "glossary term",
-                "verbose_name_plural": "glossary",
+                "verbose_name_plural": "glossary terms",
                 "constraints": [
                     models.UniqueConstraint(fields=("japanese", "english"), name="one_verdict_per_translation")
                 ],
