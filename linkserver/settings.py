@@ -98,7 +98,7 @@ CELERY_WORKER_POOL_START_METHOD = "spawn"  # OpenMP hangs after a fork
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # a spawned process imports everything again
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
-MAX_UPLOAD_BYTES = 1024**3
+MAX_UPLOAD_BYTES = int(os.environ.get("LINKSERVER_MAX_UPLOAD_GB") or 1) * 1024**3
 
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"

@@ -57,9 +57,12 @@ def _lines(head: bytes, stream: IO[bytes]) -> Iterator[str]:
     if match is None or _NOT_TEXT.search(str(match), 0, 1024):
         raise InputError(gettext_noop("The file is neither plain text nor a Wikipedia dump. Save it as UTF-8 text."))
     text = io.TextIOWrapper(stream, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, errors="replace")
-    while line := text.readline(LONGEST_LINE):
-        yield line
-    text.detach()
+    try:
+        while line := text.readline(LONGEST_LINE):
+            yield line
+    finally:
+        if not text.closed:
+            text.detach()  # or it would close the caller's file
 
 
 def _articles(stream: IO[bytes]) -> Iterator[str]:

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, BinaryIO, cast
 
 from django.contrib.auth.models import User
@@ -19,6 +20,8 @@ from linkserver.jobs.services import start_job
 from linkserver.web.errors import Conflict
 from linkserver.web.files import check_list_size, name_of
 
+LINES_CHECKED = 10_000
+
 
 @transaction.atomic
 def add_corpus(user: User, name: str, file: File) -> Corpus:
@@ -26,7 +29,7 @@ def add_corpus(user: User, name: str, file: File) -> Corpus:
     from linkage_core.embeddings.corpus import passages
 
     require(user, "embeddings.add_corpus")
-    if not any(map(str.strip, passages(cast(BinaryIO, file.file)))):
+    if not any(map(str.strip, islice(passages(cast(BinaryIO, file.file)), LINES_CHECKED))):
         raise InputError(gettext_noop("The file is empty or is not text."))
     return Corpus.objects.create(name=name or name_of(file), blob=store(file.open("rb")))
 

@@ -65,6 +65,29 @@ def linked(api):
 
 
 @pytest.fixture
+def prints(api):
+    """The id of a finished linkage of the sample's Japanese and English prints."""
+    from linkserver.dashboard.services import SAMPLE
+
+    return api.link(*(api.upload((SAMPLE / name).read_bytes())["id"] for name in ("ja.csv", "en.csv")))
+
+
+@pytest.fixture
+def finish(api, pages):
+    """Send a form that starts a job, and return the job once it has ended."""
+    from linkserver.jobs.models import Job
+
+    def send(address, status="succeeded", **fields):
+        answer = pages.post(address, fields)
+        assert answer.status_code == 302, answer.context["form"].errors
+        ended = api.wait(answer.url.split("/")[-3])
+        assert ended["status"] == status, ended
+        return Job.objects.get(pk=ended["id"])
+
+    return send
+
+
+@pytest.fixture
 def new_home():
     home = HOME.with_name(f"{HOME.name} {uuid.uuid4().hex[:8]}")
     yield home

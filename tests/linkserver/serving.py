@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import requests
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 180
@@ -28,6 +29,10 @@ b4,Moon at Magome,Kawase Hasui,1930
 b5,Night Snow at Kameyama,Utagawa Hiroshige,1834
 b6,Combing Her Hair,Hashiguchi Goyo,1920
 """
+
+
+def file(name, content):
+    return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
 
 
 def eventually(condition):
@@ -97,6 +102,9 @@ class Client:
     def post(self, path, **body):
         return requests.post(self.url + path, json=body, headers=self.headers)
 
+    def patch(self, path, **body):
+        return requests.patch(self.url + path, json=body, headers=self.headers)
+
     def upload(self, content, name="prints"):
         response = requests.post(
             self.url + "datasets/", {"name": name}, files={"file": ("prints.csv", content)}, headers=self.headers
@@ -108,8 +116,8 @@ class Client:
         eventually(lambda: self.get(f"jobs/{job}/").json()["status"] not in ("queued", "running"))
         return self.get(f"jobs/{job}/").json()
 
-    def link(self, left, right=None):
-        started = self.post("linkages/", left=left, right=right)
+    def link(self, left, right=None, **settings):
+        started = self.post("linkages/", left=left, right=right, **settings)
         assert started.status_code == 202, started.text
         job = self.wait(started.json()["job"])
         assert job["status"] == "succeeded", job

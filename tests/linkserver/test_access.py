@@ -84,3 +84,26 @@ def test_pages_carry_a_content_security_policy(server):
 
 def test_the_secret_key_is_its_owners_alone(server):
     assert (server.home / "secret_key").stat().st_mode & 0o777 == 0o600
+
+
+def test_models_lists_and_evaluations_need_their_own_permissions(server, api, pages, linked):
+    lists = ["vocabulary/artist", "vocabulary/glossaryterm", "training/annotatedalignment", "training/trainedmodel"]
+    lists += ["embeddings/corpus", "embeddings/vectors", "embeddings/mapping", "evaluation/evaluation"]
+    reading = [f"/admin/{name}/" for name in lists] + ["/admin/training/annotatedalignment/export/"]
+    reading += [f"/admin/linkage/{linked}/{tab}/" for tab in ("clusters", "glossary", "evaluations")]
+    writing = [f"/admin/{name}/add/" for name in lists]
+    writing += [f"/admin/{lists[at]}/upload/" for at in (0, 1, 3, 5)]
+    writing += [f"/admin/linkage/{linked}/{tab}/" for tab in ("settings", "glossary", "evaluations")]
+    writing += [f"/admin/review/{linked}/alignment/{api.links(linked)['a3', 'b3']['id']}/"]
+    for page in reading + writing:
+        assert "/admin/login/" in requests.get(server.url + page).url
+
+    nobody = colleague(server, pages)
+    assert {pages.get(page).status_code for page in reading} == {403}
+    assert {nobody.get(path).status_code for path in ("models/", "mappings/", f"clusters/?linkage={linked}")} == {403}
+
+    viewer = colleague(server, pages, "view_linkage", *(f"view_{name.partition('/')[2]}" for name in lists))
+    assert {pages.get(page).status_code for page in reading} == {200}
+    sent = {"japanese": "雪", "learned": "snow", "measure": "ranking", "methods": "auto"}
+    assert {pages.post(page, sent).status_code for page in writing} == {403}
+    assert viewer.patch(f"linkages/{linked}/", top=1).status_code == 403
