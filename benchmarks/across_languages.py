@@ -8,7 +8,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.across_languages_fit import SETS, Benchmark, folds, held_out_scorers, only, read_benchmark
+from benchmarks.across_languages_fit import (
+    SETS,
+    Benchmark,
+    folds,
+    held_out_scorers,
+    only,
+    read_benchmark,
+    training_examples,
+)
 from linkage_core import pipeline
 from linkage_core.across.scoring import Scorer
 from linkage_core.embeddings.encoder import DEFAULT_MODEL
@@ -100,15 +108,13 @@ def main() -> None:
     parser.add_argument("--encoder", nargs="?", const=DEFAULT_MODEL, help="add a sentence encoder, LaBSE by default")
     parser.add_argument("--quick", action="store_true", help="leave out the figures that take minutes")
     arguments = parser.parse_args()
+    benchmarks = [read_benchmark(arguments.data, name, arguments.encoder) for name in SETS]
+    fold_of = folds(benchmarks)
     # As in the product, the SVMs are fitted with LaBSE whichever encoder they then meet.
-    fitted_on = [read_benchmark(arguments.data, name, arguments.encoder and DEFAULT_MODEL) for name in SETS]
-    fold_of = folds(fitted_on)
-    validation = CrossValidation(held_out_scorers(fitted_on, fold_of), fold_of)
-    for name in SETS:
-        print(name)
-        for what, figure in figures(
-            validation, read_benchmark(arguments.data, name, arguments.encoder), arguments.quick
-        ):
+    scorers = held_out_scorers(training_examples(arguments.data, arguments.encoder and DEFAULT_MODEL), fold_of)
+    for benchmark in benchmarks:
+        print(benchmark.name)
+        for what, figure in figures(CrossValidation(scorers, fold_of), benchmark, arguments.quick):
             print(f"  {what}: {figure}", flush=True)
 
 

@@ -21,11 +21,13 @@ from linkage_core.api import read_task
 from linkage_core.embeddings.encoder import DEFAULT_MODEL
 from linkage_core.japanese.spelling import fold_spelling
 from linkage_core.methods.across import AcrossLanguages
-from linkage_core.tables.table import Table
+from linkage_core.tables.table import Role, Table
 from linkage_core.task import Settings, Task
 
 SETS = ("prints_dev", "wikidata_titles", "anime_dev")
 FOLDS = 5
+# Bare terms teach the SVMs what a title is worth without an artist or a date. They count for less than records.
+LEXICON_JAPANESE, LEXICON_UNPARTNERED, LEXICON_ENGLISH, LEXICON_WEIGHT = 700, 100, 5000, 0.3
 _ONE_SERIES = {"岐阻": "木曽", "浪華": "浪花"}  # other spellings, which have to be held out together
 
 
@@ -57,6 +59,28 @@ def read_benchmark(data: Path, name: str, encoder: str | None, other: str = "en"
     return Benchmark(
         name, read_task(folder / "ja.csv", folder / f"{other}.csv", None, Settings(encoder=encoder)), truth
     )
+
+
+def read_lexicon(data: Path, encoder: str | None) -> Benchmark:
+    """A sample of the Kyoto lexicon's term pairs, drawn by hash, as two collections of titles."""
+    with (data / "support" / "kyoto_lexicon.csv").open(encoding="utf-8", newline="") as file:
+        by_english = {
+            row["en"].lower(): row for row in csv.DictReader(file) if len(row["ja"]) > 1 < len(row["en"]) < 90
+        }
+    rows = sorted(
+        {row["ja"]: row for row in by_english.values()}.values(), key=lambda row: zlib.crc32(row["ja"].encode())
+    )
+    left, right = (
+        Table(["title"], [Role.TITLE], language, [f"term{at}" for at in own], [[rows[at][language]] for at in own])
+        for language, own in (("ja", range(LEXICON_JAPANESE)), ("en", range(LEXICON_UNPARTNERED, LEXICON_ENGLISH)))
+    )
+    truth = {(id_, id_) for id_ in left.ids[LEXICON_UNPARTNERED:]}
+    return Benchmark("kyoto_lexicon", Task(left, right, settings=Settings(encoder=encoder)), truth)
+
+
+def training_examples(data: Path, encoder: str | None) -> list[Example]:
+    found = [example for name in SETS for example in examples(read_benchmark(data, name, encoder))]
+    return found + [one._replace(weight=one.weight * LEXICON_WEIGHT) for one in examples(read_lexicon(data, encoder))]
 
 
 def folds(benchmarks: Sequence[Benchmark]) -> dict[str, int]:
@@ -98,10 +122,9 @@ def _example(benchmark: Benchmark, weight: float, is_whole: bool) -> Example:
     return Example(terms, pairs | {"true": np.array(true), "used": np.ones(len(left), bool)}, weight, is_whole)
 
 
-def held_out_scorers(benchmarks: Sequence[Benchmark], fold_of: Mapping[str, int]) -> list[Scorer]:
+def held_out_scorers(found: Sequence[Example], fold_of: Mapping[str, int]) -> list[Scorer]:
     """For each fold, the SVMs fitted without it."""
-    found = [example for benchmark in benchmarks for example in examples(benchmark)]
-    folded = [(one, np.array([fold_of[id_] for id_ in one.pairs["id"]])) for one in found]
+    folded = [(one, np.array([fold_of.get(id_, -1) for id_ in one.pairs["id"]])) for one in found]
     return [
         fit_scorer([one._replace(pairs=one.pairs | {"used": own != fold}) for one, own in folded])
         for fold in range(FOLDS)
@@ -112,10 +135,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    stored: dict[str, object] = {"trained_on": list(SETS)}
+    stored: dict[str, object] = {"trained_on": [*SETS, "kyoto_lexicon"]}
     for name, encoder in ("dictionaries", None), ("encoder", DEFAULT_MODEL):
-        found = [example for set_ in SETS for example in examples(read_benchmark(data, set_, encoder))]
-        stored[name] = fit_scorer(found).to_json()
+        stored[name] = fit_scorer(training_examples(data, encoder)).to_json()
     SHIPPED_SVMS.write_text(json.dumps(stored, separators=(",", ":")) + "\n")
 
 

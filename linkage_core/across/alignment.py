@@ -25,7 +25,16 @@ from linkage_core.task import Task
 SHIPPED_ALIGNMENTS = Path(__file__).with_name("alignments.jsonl")
 SHIPPED_CRF = Path(__file__).with_name("crf.json")
 _REASONS = np.array(
-    [Reason.READING, Reason.READING, Reason.MEANING, Reason.NUMERAL, Reason.EQUAL, Reason.LEARNED, Reason.EMBEDDING]
+    [
+        Reason.READING,
+        Reason.READING,
+        Reason.MEANING,
+        Reason.NUMERAL,
+        Reason.EQUAL,
+        Reason.LEARNED,
+        Reason.EMBEDDING,
+        Reason.MEANING,
+    ]
 )
 
 
@@ -84,7 +93,7 @@ def evidence(task: Task, terms: Arrays, aligned: Aligned) -> np.ndarray:
         [
             np.column_stack([written_places(task, terms, aligned.batch, matches), reasons]),
             _whole_cells(task, aligned, artists["likeness"] > 0, Role.ARTIST, Reason.NAME),
-            _whole_cells(task, aligned, (years["gap"] <= 1) & (years["precision"] > 0.01), Role.DATE, Reason.DATE),
+            _whole_cells(task, aligned, (years["gap"] < 1) & (years["precision"] > 0.01), Role.DATE, Reason.DATE),
         ],
         dtype=np.int32,
     )

@@ -5,21 +5,23 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from linkage_core.across.cells import cells
+from linkage_core.across.cells import cells, rarity
 from linkage_core.across.vocabulary import Vocabulary
-from linkage_core.arrays import Arrays, best_rows, select
+from linkage_core.arrays import Arrays, best_rows, concatenate, select
 from linkage_core.japanese.lattice import Lattice
 from linkage_core.tables.table import Role, Table
 from linkage_core.task import Artist
 from linkage_core.text.names import Authority, Name, parse_names
 
 OTHER_FAMILY = 0.9  # artists took their teacher's name: Ando Hiroshige is Utagawa Hiroshige
-_CLEAR_READING = 0.5
+_CLEAR_READING = 0.55
+_PRICE_OF_SECOND_BEST = 2
 
 # How two generations compare. A catalogue that gives none mostly means the first bearer.
 SAME_GENERATION, ONE_UNSTATED, OTHER_GENERATION = 0.0, 0.6, 1.0
 
 Likeness = tuple[int, int, float]  # a Japanese name, an English name, and how alike they are
+Readings = dict[str, list[tuple[int, int, float]]]  # by English word: the start, end and quality of spans of a name
 
 
 def analyse_artists(japanese: Table, english: Table, authority: Sequence[Artist]) -> Arrays:
@@ -44,7 +46,11 @@ def analyse_artists(japanese: Table, english: Table, authority: Sequence[Artist]
         "generation": generation,
     }
     best = select(alike, best_rows(alike["key"], likeness - generation / 4))
-    return best | {"japanese": our_cells, "english": their_cells}
+    return best | {
+        "japanese": our_cells,
+        "english": their_cells,
+        "rarity": rarity(np.bincount(their_cells)[their_cells], len(english)),
+    }
 
 
 def _names(table: Table) -> tuple[np.ndarray, list[Name], list[list[int]]]:
@@ -71,7 +77,7 @@ def _generations(ours: Name, theirs: Name) -> float:
 
 
 def _read_alike(ours: Sequence[Name], theirs: Sequence[Name]) -> Iterator[Likeness]:
-    """A shared family name is not enough: the end of the Japanese name has to be read as a word of the other."""
+    """Kanji have many readings, so only a name's best reading counts in full: Hiroshige for 広重, and not Koshu."""
     bearers = defaultdict(list)
     for at, name in enumerate(theirs):
         for word in name.words:
@@ -79,24 +85,50 @@ def _read_alike(ours: Sequence[Name], theirs: Sequence[Name]) -> Iterator[Likene
     words, texts = list(bearers), [name.key if name.is_japanese else "" for name in ours]
     lattice = Lattice(texts)
     hits = Vocabulary(words).find_sounds(lattice)
-    hits = select(hits, (hits["quality"] > _CLEAR_READING) & (hits["length"] > 0))
-    read: list[dict[str, list[tuple[int, int, float]]]] = [defaultdict(list) for _ in ours]
-    for start, length, word, quality in zip(*(hits[name].tolist() for name in hits if name != "kind"), strict=True):
-        at = int(lattice.text_of[start])
-        read[at][words[word]].append((start - int(lattice.bounds[at]), length, quality))
-    for at, (text, found) in enumerate(zip(texts, read, strict=True)):
-        for word, spans in found.items():
-            for start, length, quality in spans:
-                ends_name = start + length == len(text)
-                if not ends_name and (start or length < 2):
-                    continue
-                for bearer in bearers[word]:
-                    others = [other for other in theirs[bearer].words if other != word]
-                    before = any(s < start and s + n >= start - 1 for o in others for s, n, _ in found.get(o, ()))
-                    if ends_name and (before or (length > 1 and not (start and others)) or len(text) == 1):
-                        yield at, bearer, min(1.0, quality + 0.2 + 0.2 * before)
-                    elif length > 1 and (ends_name or not others):
-                        yield at, bearer, min(1.0, quality + 0.2) * OTHER_FAMILY
+    hits = select(hits, hits["quality"] > _CLEAR_READING)
+    name_of = lattice.text_of[hits["start"]]
+    starts = hits["start"] - lattice.bounds[name_of]
+    read: list[Readings] = [defaultdict(list) for _ in ours]
+    columns = name_of, hits["word"], starts, starts + hits["length"], hits["quality"]
+    for at, word, start, end, quality in zip(*(column.tolist() for column in columns), strict=True):
+        read[at][words[word]].append((start, end, quality))
+    for at, (text, readings) in enumerate(zip(texts, read, strict=True)):
+        found = [
+            (
+                word,
+                bearer,
+                *_likeness(len(text), span, [other for other in theirs[bearer].words if other != word], readings),
+            )
+            for word, spans in readings.items()
+            for span in spans
+            if span[1] == len(text) or not span[0]
+            for bearer in bearers[word]
+        ]
+        support: dict[str, float] = defaultdict(float)
+        for word, _, _, merit in found:
+            support[word] = max(support[word], merit)
+        best = max(support.values(), default=0)
+        for word, bearer, likeness, _ in found:
+            if (likeness := likeness - _PRICE_OF_SECOND_BEST * (best - support[word])) > _CLEAR_READING:
+                yield at, bearer, likeness
+
+
+def _likeness(
+    length: int, span: tuple[int, int, float], other_words: Sequence[str], readings: Readings
+) -> tuple[float, float]:
+    """How alike two names are when a span is read as one word, and how well that reading is supported.
+
+    A shared family name is not enough: the span has to end the Japanese name, unless the other name is that one word.
+    """
+    start, end, quality = span
+    ends_name, is_long = end == length, end - start > 1 or length == 1
+    before = [s for word in other_words for s, e, _ in readings.get(word, ()) if e == start and (not s or e - s > 1)]
+    sure = min(1.0, quality + 0.15)
+    if ends_name and before and length > 2:
+        return min(1.0, sure + 0.15), quality + 0.3
+    if ends_name and is_long:
+        return sure * (OTHER_FAMILY if start and other_words else 1), quality
+    return (sure * OTHER_FAMILY, quality - 0.1) if is_long and not other_words else (0, 0)
 
 
 def _written_alike(ours: Sequence[Name], theirs: Sequence[Name]) -> Iterator[Likeness]:
@@ -116,6 +148,16 @@ def _listed_together(ours: Sequence[Name], theirs: Sequence[Name], authority: Au
     )
 
 
+def with_accepted(artists: Arrays, japanese: np.ndarray, english: np.ndarray) -> tuple[Arrays, np.ndarray]:
+    """The alike artists with those of some accepted pairs added, and the keys added. One link may be a misattribution."""
+    compared = compare_artists(artists, japanese, english)
+    keys, links = np.unique(compared["key"][compared["known"] & (compared["likeness"] == 0)], return_counts=True)
+    likeness = np.minimum(0.4 + 0.25 * links, OTHER_FAMILY).astype(np.float32)
+    added = {"key": keys, "likeness": likeness, "generation": np.zeros_like(likeness)}
+    alike = concatenate([added, artists])
+    return select(alike, np.argsort(alike["key"])), keys
+
+
 def compare_artists(artists: Arrays, japanese: np.ndarray, english: np.ndarray) -> Arrays:
     """For pairs of records: whether both name an artist, how alike the names are, and how the generations differ."""
     ours, theirs = artists["japanese"][japanese].astype(np.int64), artists["english"][english]
@@ -123,4 +165,4 @@ def compare_artists(artists: Arrays, japanese: np.ndarray, english: np.ndarray) 
     at = np.searchsorted(artists["key"], keys)
     is_alike = np.r_[artists["key"], -1][at] == keys
     found = {name: np.r_[artists[name], 0][at] * is_alike for name in ("likeness", "generation")}
-    return found | {"known": (ours > 0) & (theirs > 0)}
+    return found | {"key": keys, "known": (ours > 0) & (theirs > 0)}

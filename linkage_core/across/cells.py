@@ -9,6 +9,7 @@ from linkage_core.tables.table import Role, Table
 from linkage_core.text.placeholders import says_nothing
 
 LONGEST_CELL = 250  # characters; the rest of a cell is not compared
+_UNSEEN = 300  # rarity is counted as if there were this many more, so that a short file's words are not all common
 
 
 class Cells(NamedTuple):
@@ -35,3 +36,8 @@ def cells(table: Table, *roles: Role) -> Cells:
 
 def titles(table: Table) -> Cells:
     return cells(table, Role.TITLE, Role.SERIES)
+
+
+def rarity(counts: np.ndarray, total: int) -> np.ndarray:
+    """The inverse document frequency, scaled: near 1 for what is there once, near 0 for what is everywhere."""
+    return (1 - np.log(counts + 0.5) / np.log(total + _UNSEEN)).astype(np.float32)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkage_core.across.cells import Cells
+from linkage_core.across.cells import Cells, rarity
 from linkage_core.across.series import recurring_heads
 from linkage_core.across.vocabulary import Vocabulary
 from linkage_core.arrays import Arrays, offsets
@@ -12,13 +12,11 @@ from linkage_core.japanese.spelling import fold_spelling, is_japanese
 from linkage_core.japanese.words import words
 from linkage_core.text.english import Part, Term, terms
 
-# Rarity is counted as if there were this many more titles, so that a short file's words are not all common.
-UNSEEN_TITLES = 300
 _SHORTEST_SERIES = 3  # terms
 
 
 def analyse_english(cells: Cells) -> tuple[Arrays, Vocabulary]:
-    """Each cell's terms, end to end, with each word's weight: near 1 if one title has it, near 0 if all do."""
+    """Each cell's terms, end to end, with each word's weight, which is its rarity."""
     parsed = list(map(_terms, cells.values, cells.is_series))
     flat = [term for found in parsed for term in found]
     spelt = sorted({term.word for term in flat})
@@ -34,14 +32,13 @@ def analyse_english(cells: Cells) -> tuple[Arrays, Vocabulary]:
     has_title = np.bincount(cell, part == Part.TITLE, len(parsed)) > 0
     part[(part == Part.BRACKET) & ~has_title[cell]] = Part.TITLE
 
-    is_number = np.array([word.isdigit() for word in spelt], bool)
+    is_number = vocabulary.is_number
     heads = np.full(len(parsed), 255, np.uint8)
     names_something = (part == Part.TITLE) & ~is_number[word] & ~np.isin(word, [place.get(w, -1) for w in _COUNTERS])
     np.minimum.at(heads, cell[names_something], phrase[names_something])
 
     meaning = np.unique(vocabulary.meanings, return_inverse=True)[1]
     titles = np.bincount(np.unique(cell << 32 | meaning[word]) & 0xFFFFFFFF, minlength=len(spelt))[meaning]
-    weight = 1 - np.log(titles + 0.5) / np.log(len(parsed) + UNSEEN_TITLES)
     return {
         "cells": cells.positions,
         "bounds": bounds,
@@ -51,7 +48,7 @@ def analyse_english(cells: Cells) -> tuple[Arrays, Vocabulary]:
         "part": part,
         "in_head": names_something & (phrase == heads[cell]),
         "words": np.array(spelt, "U32"),
-        "word_weight": weight.astype(np.float32),
+        "word_weight": rarity(titles, len(parsed)),
         "word_is_name": vocabulary.is_name,
         "word_is_number": is_number,
     }, vocabulary

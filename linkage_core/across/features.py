@@ -4,12 +4,14 @@ import numpy as np
 
 from linkage_core.across.alignment import Aligned
 from linkage_core.across.artists import compare_artists
-from linkage_core.across.matches import BEST, LONG_SOUND, WHOLE_WORD
+from linkage_core.across.matches import BEST, LONG_SOUND, LONG_SPAN, WHOLE_WORD
 from linkage_core.across.vocabulary import LOANWORD, READING
 from linkage_core.across.years import compare_years
 from linkage_core.alignment.matches import NULL
 from linkage_core.arrays import Arrays, best_rows, expand, maxima, offsets, section
 from linkage_core.text.english import Part
+
+_TELLING_WORD = 0.6  # the weight below which a word, such as "province", accounts for less than its whole span
 
 
 def pair_features(terms: Arrays, aligned: Aligned) -> Arrays:
@@ -19,16 +21,18 @@ def pair_features(terms: Arrays, aligned: Aligned) -> Arrays:
     artists = compare_artists(section("artist", terms), aligned.japanese, aligned.english)
     years = compare_years(terms["years_japanese"][aligned.japanese], terms["years_english"][aligned.english])
     found = _english_features(japanese, english, aligned, strength)
-    found |= _japanese_features(japanese, english, aligned, strength)
+    telling = np.minimum(english["word_weight"][english["word"][aligned.batch.term]] / _TELLING_WORD, 1)
+    found |= _japanese_features(japanese, english, aligned, strength * telling)
     return found | {
         "both_titles": np.sqrt(found["english_best"] * found["japanese_best"]),
         "both_heads": found["english_head"] * found["japanese_head"],
         "other_series": found["english_series_missed"] * found["japanese_series_missed"],
         "other_number": found["english_number_missed"] * found["japanese_number_missed"],
         "same_artist": artists["likeness"],
+        "rare_artist": artists["likeness"] * terms["artist_rarity"][aligned.english],
         "other_artist": artists["known"] & (artists["likeness"] == 0),
         "other_generation": artists["generation"],
-        "same_years": years["precision"] * (years["gap"] == 0),
+        "same_years": years["precision"] * np.maximum(1 - years["gap"], 0),
         "near_years": years["precision"] / (1 + years["gap"] / 2),
         "years_apart": np.log1p(np.minimum(years["gap"], 30)),
     }
@@ -47,6 +51,9 @@ def term_strengths(japanese: Arrays, aligned: Aligned) -> np.ndarray:
     is_sound = similarities[:, [READING, LOANWORD]].max(1) == similarities[:, BEST]
     doubt = np.where(is_sound, 0.9 - 0.9 * similarities[:, LONG_SOUND], 0.4)
     doubt *= (1 - 0.7 * similarities[:, WHOLE_WORD] ** 2) * (1 - 0.6 * np.minimum(neighbours, 1))
+    first = batch.first[match]
+    doubt *= 1 - 0.8 * (japanese["starts_phrase"][first] & japanese["ends_phrase"][first + batch.length[match] - 1])
+    doubt = np.maximum(doubt, np.where(is_sound, 0, 0.6 - 3 * similarities[:, LONG_SPAN]))
     strength = np.zeros(len(aligned.labels))
     strength[labelled] = similarities[:, BEST] * (1 - doubt)
     return strength
@@ -60,7 +67,7 @@ def _english_features(japanese: Arrays, english: Arrays, aligned: Aligned, stren
     batch, pairs = aligned.batch, len(aligned.japanese)
     word, part = english["word"][batch.term], english["part"][batch.term]
     is_number = english["word_is_number"][word]
-    weight = english["word_weight"][word] * np.where(is_number, 0.5, 1)
+    weight = english["word_weight"][word] * np.where(is_number, 0.3, 1)
     label_part = np.r_[japanese["part"][batch.first], 0][aligned.labels]
     by_title, by_series = strength * (label_part != Part.SERIES), strength * (label_part == Part.SERIES)
     in_title, in_series = part == Part.TITLE, part == Part.SERIES

@@ -7,7 +7,7 @@ import numpy as np
 
 from linkage_core.across.cells import Cells
 from linkage_core.across.series import recurring_heads
-from linkage_core.across.vocabulary import GLOSS, LEARNED, LOANWORD, listed
+from linkage_core.across.vocabulary import GLOSS, LEARNED, LOANWORD, SYNONYM, listed
 from linkage_core.arrays import Arrays, best_rows, concatenate, offsets, prefixed, select
 from linkage_core.japanese.lattice import Lattice, code_points
 from linkage_core.japanese.numerals import NUMERAL
@@ -97,7 +97,8 @@ def _characters(lattice: Lattice, is_series: Sequence[bool], series: Set[str]) -
             part[at : at + len(text)], phrase[at : at + len(text)] = Part.SERIES, 0
     weight[is_number] *= 0.15
     # Spans are adjacent for the CRF when only particles and punctuation stand between them.
-    place = offsets(weight > 0.16)
+    is_placed = weight > 0.16
+    place, inside = offsets(is_placed), np.where(is_placed & (phrase > 0), lattice.text_of << 8 | phrase, -1)
     return {
         "code": lattice.codes,
         "weight": weight,
@@ -107,7 +108,9 @@ def _characters(lattice: Lattice, is_series: Sequence[bool], series: Set[str]) -
         "starts_word": starts_word,
         "ends_word": ends_word,
         "place": (place[:-1] - place[lattice.bounds[lattice.text_of]]).astype(np.uint8),
-        "is_placed": weight > 0.16,
+        "starts_phrase": np.diff(inside, prepend=-1) != 0,
+        "ends_phrase": np.diff(inside, append=-1) != 0,
+        "is_placed": is_placed,
     }
 
 
@@ -117,7 +120,7 @@ def placed_hits(hits: Arrays, lattice: Lattice, characters: Arrays, first_cell: 
     is_word = characters["starts_word"][first] & characters["ends_word"][last]
     in_kana = (lattice.codes[first] < 0x3400) & (lattice.codes[last] < 0x3400)
     # A few kana from the middle of a word nearly always spell some other word.
-    fragment = in_kana & ~is_word & (hits["length"] < 3) & np.isin(hits["kind"], (GLOSS, LOANWORD))
+    fragment = in_kana & ~is_word & (hits["length"] < 3) & np.isin(hits["kind"], (GLOSS, SYNONYM, LOANWORD))
     fragment |= (hits["kind"] == LOANWORD) & (hits["length"] < 2)
     hits = select(hits, (hits["quality"] >= WEAKEST_HIT) & ~fragment & (characters["weight"][last] > 0))
     cell = lattice.text_of[hits["start"]]

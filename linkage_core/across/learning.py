@@ -9,10 +9,11 @@ import numpy as np
 
 from linkage_core.across.alignment import align
 from linkage_core.across.analysis import by_language
+from linkage_core.across.artists import compare_artists, with_accepted
 from linkage_core.across.cells import titles
 from linkage_core.across.features import covered_characters, term_strengths
 from linkage_core.across.japanese_side import listed_hits, modern_texts
-from linkage_core.arrays import Arrays, best_rows, expand, join, prefixed, section
+from linkage_core.arrays import Arrays, best_rows, expand, join, prefixed, section, select
 from linkage_core.japanese.dictionary import LONGEST_FORM, form_keys
 from linkage_core.japanese.spelling import fold_kana, fold_spelling
 from linkage_core.task import Task
@@ -53,7 +54,7 @@ def learned_glossary(results: Mapping[str, Arrays]) -> list[LearnedPair]:
 
 
 def learn(task: Task, analysed: Arrays, pairs: Arrays) -> Arrays:
-    """`learned_pair` and `learned_hit`, from pairs with `japanese`, `english`, `probability` and `label`."""
+    """Terms and artists that go together, from pairs with `japanese`, `english`, `probability` and `label`."""
     belief = np.where(pairs["label"] < 0, pairs["probability"], 2 * pairs["label"])
     sure = np.flatnonzero(belief > CONFIDENT)
     sure = sure[np.argsort(-belief[sure], kind="stable")[:MOST_LINKS]]
@@ -83,7 +84,10 @@ def learn(task: Task, analysed: Arrays, pairs: Arrays) -> Arrays:
     }
     forms = form_keys([fold_kana(form) for form, _ in kept])
     hits = listed_hits(section("japanese", analysed), texts if kept else [], forms, word, QUALITY)
-    return prefixed("learned_pair", listing) | prefixed("learned_hit", hits)
+    accepted = select(pairs, pairs["label"] == 1)
+    artists, aliases = with_accepted(section("artist", analysed), accepted["japanese"], accepted["english"])
+    learned = prefixed("learned_pair", listing) | prefixed("learned_hit", hits)
+    return learned | prefixed("artist", artists) | {"learned_aliases": aliases}
 
 
 def _leftovers(task: Task, analysed: Arrays, text: str, ours: np.ndarray, theirs: np.ndarray) -> Iterator[Leftovers]:
@@ -143,7 +147,7 @@ def _decided(link: Leftovers) -> set[tuple[str, int]]:
 
 
 def touched_pairs(analysed: Arrays, learned: Arrays, pairs: Arrays) -> tuple[np.ndarray, np.ndarray]:
-    """The Japanese and English records of the pairs that have a learned hit, and of the new candidates that do."""
+    """The Japanese and English records of the pairs that learning changes, and of the candidates that it adds."""
     ours, theirs = analysed["japanese_cells"], analysed["english_cells"]
     keys = np.unique(learned["learned_hit_key"])
     term = np.flatnonzero(np.isin(analysed["english_word"], keys & 0xFFFFFFFF))
@@ -152,7 +156,8 @@ def touched_pairs(analysed: Arrays, learned: Arrays, pairs: Arrays) -> tuple[np.
 
     pair, bearing = expand(*(np.searchsorted(record, pairs["english"], side) for side in ("left", "right")))
     wanted = ours[pairs["japanese"][pair]].astype(np.int64) << 32 | word[bearing, None]
-    pair = pair[np.isin(wanted, keys).any(1)]
+    artists = compare_artists(section("artist", analysed), pairs["japanese"], pairs["english"])["key"]
+    pair = np.r_[pair[np.isin(wanted, keys).any(1)], np.flatnonzero(np.isin(artists, learned["learned_aliases"]))]
 
     rare = (np.bincount(word)[word] <= _MOST_BEARERS) & (analysed["english_part"][term[bearer]] != Part.SERIES)
     key, bearing = join(keys & 0xFFFFFFFF, word[rare])

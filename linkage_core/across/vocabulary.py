@@ -6,19 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, concatenate, expand, join
+from linkage_core.arrays import Arrays, concatenate, expand, join, offsets
 from linkage_core.japanese.dictionary import dictionary, find, form_keys, in_lexicon, meaning_key, word_keys
-from linkage_core.japanese.lattice import Lattice, Spans
-from linkage_core.japanese.numerals import numbers
+from linkage_core.japanese.lattice import Lattice, Spans, code_points
+from linkage_core.japanese.numerals import KANJI_NUMERALS, numbers
 from linkage_core.japanese.romaji import is_romaji
 from linkage_core.japanese.sounds import LOANED, ROMANISED, loaned_spellings, romanised_spellings
 from linkage_core.japanese.trie import LONGEST_WORD, Pieces, Prices, Trie, build_trie, walk
 from linkage_core.text.english import terms
 
 # The ways in which a span and a word can be similar: the CRF's first similarities.
-KINDS = ("reading", "loanword", "gloss", "numeral", "equal", "learned", "embedding")
-READING, LOANWORD, GLOSS, NUMERAL, EQUAL, LEARNED, EMBEDDING = range(len(KINDS))
+KINDS = ("reading", "loanword", "gloss", "numeral", "equal", "learned", "embedding", "synonym")
+READING, LOANWORD, GLOSS, NUMERAL, EQUAL, LEARNED, EMBEDDING, SYNONYM = range(len(KINDS))
 
+_PLAIN_GLOSS = 0.89
 _ENGLISH_READ_AS_ROMAJI = 0.75  # "pine" and "shore" spell Japanese syllables by chance
 
 
@@ -45,6 +46,7 @@ class Vocabulary:
         self.words = words
         self.is_english = in_lexicon(words, dictionary()["lexicon"])
         self.keys = list(map(meaning_key, words, self.is_english))
+        self.is_number = np.array([word.isdigit() for word in words], bool)
         self.meanings = word_keys(self.keys)
 
     @staticmethod
@@ -85,11 +87,29 @@ class Vocabulary:
 
     def find(self, lattice: Lattice) -> Arrays:
         """Every hit that the dictionaries give."""
+        found = self.find_sounds(lattice), self._meant(lattice), self._written_alike(lattice), self._quoted(lattice)
+        return concatenate(found)
+
+    def _meant(self, lattice: Lattice) -> Arrays:
+        """The words of the spans' glosses, and the synonyms of the plainest glosses."""
         span, rows = find("gloss", lattice.forms.form)
-        gloss, word = join(dictionary()["gloss_meaning"][rows], self.meanings)
-        start, length, _ = (column[span[gloss]] for column in lattice.forms)
-        glosses = hits(start, length, word, GLOSS, dictionary()["gloss_quality"][rows[gloss]])
-        return concatenate([self.find_sounds(lattice), glosses, self._written_alike(lattice), self._quoted(lattice)])
+        meaning, quality = dictionary()["gloss_meaning"][rows], dictionary()["gloss_quality"][rows]
+        glosses = Spans(lattice.forms.start[span], lattice.forms.length[span], meaning)
+        plain = np.flatnonzero(quality >= _PLAIN_GLOSS)
+        gloss, rows = find("synonym", meaning[plain])
+        gloss = plain[gloss]
+        synonyms = Spans(glosses.start[gloss], glosses.length[gloss], dictionary()["synonym_meaning"][rows])
+        found, numerals = [], offsets(np.isin(lattice.codes, code_points(KANJI_NUMERALS)))
+        for spans, kind, qualities in (
+            (glosses, GLOSS, quality),
+            (synonyms, SYNONYM, quality[gloss] * dictionary()["synonym_quality"][rows]),
+        ):
+            at, word = join(spans.form, self.meanings)
+            # 五十三 is one number, though the dictionaries also know its 五 and its 十.
+            kept = ~self.is_number[word] | (numerals[spans.start[at] + spans.length[at]] == numerals[spans.start[at]])
+            at, word = at[kept], word[kept]
+            found.append(hits(spans.start[at], spans.length[at], word, kind, qualities[at]))
+        return concatenate(found)
 
     def _written_alike(self, lattice: Lattice) -> Arrays:
         """Numbers, and words that the Japanese text has in Latin letters."""

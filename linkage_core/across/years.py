@@ -18,7 +18,11 @@ def year_ranges(table: Table) -> np.ndarray:
 
 
 def compare_years(ours: np.ndarray, theirs: np.ndarray) -> Arrays:
-    """The years between two ranges, and the `precision` of the wider one: 1 for a single year, 0 for unknown."""
+    """The `gap` between two ranges, and the `precision` of the wider one: 1 for a single year, 0 for unknown.
+
+    The gap is in years for recent works. The dates of older ones are estimates, so that a year counts for less.
+    """
     gap = np.maximum(np.maximum(ours[:, 0] - theirs[:, 1], theirs[:, 0] - ours[:, 1]), 0)
     width = np.maximum(ours[:, 1] - ours[:, 0], theirs[:, 1] - theirs[:, 0])
-    return {"gap": gap, "precision": 1 / (1 + width / 8)}
+    doubt = np.interp(np.minimum(ours[:, 1], theirs[:, 1]), (1500, 1850, 1950), (8, 2, 0))
+    return {"gap": np.maximum(gap - doubt / 2, 0) / (1 + doubt / 2), "precision": 1 / (1 + width / 8)}

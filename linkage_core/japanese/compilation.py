@@ -10,8 +10,9 @@ from pathlib import Path
 import jamdict_data
 import numpy as np
 
-from linkage_core.arrays import Arrays, expand, offsets
+from linkage_core.arrays import Arrays, select
 from linkage_core.japanese import sources
+from linkage_core.japanese.associations import associated
 from linkage_core.japanese.dictionary import (
     LONGEST_FORM,
     LONGEST_READING,
@@ -22,6 +23,7 @@ from linkage_core.japanese.dictionary import (
 )
 from linkage_core.japanese.romaji import plain_letters, romanise
 from linkage_core.japanese.spelling import fold_kana, fold_spelling
+from linkage_core.text.english import NUMBER_WORDS
 from linkage_core.text.stems import STOP_WORDS, stem
 
 _REMARK = re.compile(r" *\([^)\n]*\)")
@@ -69,33 +71,61 @@ def _readings(written: Sequence[str], kana: Sequence[str], costs: Sequence[float
     return {"reading_form": form[rows], "reading_letters": letters[rows], "reading_cost": cost[rows]}
 
 
-def _glosses(written: Sequence[str], english: Sequence[str], qualities: Sequence[float]) -> Arrays:
+def _glosses(
+    written: Sequence[str], english: Sequence[str], qualities: Sequence[float], senses: Sequence[int]
+) -> Arrays:
     form, usable = _forms(written)
     usable &= [not _ONE_KANA.fullmatch(form) for form in written]
     english = _each(lambda text: _REMARK.sub("", text), english)
     uses = Counter(map(stem, re.findall(r"(?<![\w'-])[a-z]+", "\n".join(set(english)))))
     lexicon = np.unique(word_keys(word for word, count in uses.items() if count >= _USES_OF_AN_ENGLISH_WORD))
 
-    glosses = [
-        [word for word in re.findall("[a-z]+", gloss) if word not in STOP_WORDS]
-        for gloss in _each(lambda text: plain_letters(text.replace("'s", "")), english)
-    ]
-    vocabulary = sorted({word for gloss in glosses for word in gloss})
-    keys = dict(zip(vocabulary, word_keys(map(meaning_key, vocabulary, in_lexicon(vocabulary, lexicon))), strict=True))
-    meaning = np.fromiter((keys[word] for gloss in glosses for word in gloss), np.uint32)
-    bounds = offsets(map(len, glosses))
-    entry, _ = expand(bounds[:-1], bounds[1:])
-    length = np.diff(bounds)[entry]
-    quality = (np.array(qualities)[entry] * (1.12 - 0.12 * length)).astype(np.float32)
-    rows = _best_rows(usable[entry] & (length <= _LONGEST_GLOSS), form[entry], meaning, -quality)
+    entry, meaning, length = _meanings(english, lexicon)
+    kept = usable[entry] & (length <= _LONGEST_GLOSS)
+    entry, meaning, length = entry[kept], meaning[kept], length[kept]
+    quality, sense = np.array(qualities)[entry] * (1.12 - 0.12 * length), np.array(senses)[entry]
+    plain = (sense >= 0) & (length == 1)
+    synonyms = associated((sense[plain], meaning[plain]), (sense[plain], meaning[plain]), 2, 0.07, 9)
+    synonyms = select(synonyms, synonyms["ours"] != synonyms["theirs"])
+    telling = (sense >= 0) & (quality > 0.7)
+    kanji = associated(_kanji_of(written, senses), (sense[telling], meaning[telling]), 3, 0.05, 10)
+
+    glossed = np.r_[form[entry], form_keys(list(map(chr, kanji["ours"].tolist())))]
+    meaning, quality = np.r_[meaning, kanji["theirs"]], np.r_[quality, np.minimum(0.55 + 1.2 * kanji["cosine"], 0.9)]
+    rows = _best_rows(np.ones(len(glossed), bool), glossed, meaning, -quality)
 
     short = np.flatnonzero(usable & [0 < len(gloss.encode()) <= _LONGEST_TRANSLATION for gloss in english])
     translated, first = np.unique(form[short], return_index=True)
     return {
         "lexicon": lexicon,
-        "gloss_form": form[entry[rows]],
+        "gloss_form": glossed[rows],
         "gloss_meaning": meaning[rows],
-        "gloss_quality": quality[rows],
+        "gloss_quality": quality[rows].astype(np.float32),
+        "synonym_form": synonyms["ours"],
+        "synonym_meaning": synonyms["theirs"],
+        "synonym_quality": np.minimum(0.55 + synonyms["cosine"], 0.85).astype(np.float32),
         "translation_form": translated,
         "translation_text": np.array([english[row].encode() for row in short[first]]),
     }
+
+
+def _meanings(english: Sequence[str], lexicon: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each word of each gloss: the gloss's position, the word's meaning, and the gloss's length in words."""
+    glosses = [
+        [str(NUMBER_WORDS.get(word, word)) for word in re.findall("[a-z]+", gloss) if word not in STOP_WORDS]
+        for gloss in _each(lambda text: plain_letters(text.replace("'s", "")), english)
+    ]
+    lengths = np.fromiter(map(len, glosses), int)
+    # A title may write "water wheel" as one word.
+    glosses = [[*gloss, "".join(gloss)] if len(gloss) == 2 and "".join(gloss).isalpha() else gloss for gloss in glosses]
+    vocabulary = sorted({word for gloss in glosses for word in gloss})
+    keys = dict(zip(vocabulary, word_keys(map(meaning_key, vocabulary, in_lexicon(vocabulary, lexicon))), strict=True))
+    entry = np.repeat(np.arange(len(glosses)), list(map(len, glosses)))
+    return entry, np.fromiter((keys[word] for gloss in glosses for word in gloss), np.uint32), lengths[entry]
+
+
+def _kanji_of(written: Sequence[str], senses: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """Each sense of a short word, beside the code of each kanji that writes the word."""
+    codes = np.array(_each(fold_spelling, written), "U5").view(np.uint32).reshape(-1, 5)
+    entry, place = np.nonzero((codes >= 0x3400) & (codes[:, -1:] == 0) & (np.array(senses)[:, None] >= 0))
+    return np.array(senses)[entry], codes[entry, place]

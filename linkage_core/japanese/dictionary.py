@@ -26,7 +26,7 @@ MULTIPLIERS = np.cumprod(np.full(LONGEST_FORM, 0x9E3779B97F4A7C15, np.uint64))
 # The arrays depend on the code that folds and stems, so any change to it compiles them anew.
 _COMPILED_FROM = (
     "japanese/compilation.py", "japanese/dictionary.py", "japanese/romaji.py", "japanese/sources.py",
-    "japanese/spelling.py", "japanese/supplement.csv", "text/stems.py",
+    "japanese/spelling.py", "japanese/supplement.csv", "japanese/associations.py", "text/stems.py",
 )  # fmt: skip
 
 
@@ -49,7 +49,7 @@ def meaning_key(word: str, is_english: bool) -> str:
 
 
 def find(table: str, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every row of the table `reading`, `gloss` or `translation` that has one of the keys, after the key's position."""
+    """Every row of the table `reading`, `gloss`, `synonym` or `translation` with one of the keys, after its position."""
     known = dictionary()[f"{table}_form"]
     return expand(np.searchsorted(known, keys), np.searchsorted(known, keys, "right"))
 

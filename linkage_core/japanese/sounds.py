@@ -32,7 +32,15 @@ def _prices(
 
 
 # Voicing comes and goes in compounds, and old kana leave it unmarked. Any other slip is too dear for a short word.
-ROMANISED = _prices(0.42, dict.fromkeys(("kg", "sz", "td", "tz", "hbp", "mn"), 0.06), {}, {"y": 0.25}, 0.1, 0.22, 0.06)
+ROMANISED = _prices(
+    0.39,
+    {_VOWELS: 0.33, "hwy": 0.2} | dict.fromkeys(("kg", "sz", "td", "tz", "hbp", "mn"), 0.06),
+    {_VOWELS: 0.33},
+    {_VOWELS: 0.33, "y": 0.25},
+    0.1,
+    0.22,
+    0.06,
+)
 # Katakana adds a vowel to each lone consonant, and English spelling says little about vowels.
 LOANED = _prices(
     0.4,
@@ -46,7 +54,7 @@ LOANED = _prices(
 
 # Catalogues add or leave out what kind of place it is: 両国 is Ryogokubashi.
 _KIND_OF_PLACE = re.compile(
-    "(?<=.{4})(?:[kg]awa|[hb]asi|yama|[sz]an|[sz]ima|[sz]aka|[td]era|zi|mati|tyo|mura|ya|zu|e|s)$"
+    "(?<=.{4})(?:[kg]awa|[hb]asi|yama|[sz]an|[sz]ima|[sz]aka|[td]era|zi|mati|tyo|mura|ya|no|zu|e|s)$"
 )
 _SHORTENED = 0.8
 
@@ -70,6 +78,8 @@ _SOUNDS = {
 _SOUND = re.compile("|".join(f"({pattern})" for pattern in _SOUNDS))
 _REPLACEMENTS = ["", *_SOUNDS.values()]
 _DOUBLED = re.compile(r"(.)\1+")
+_AS_WRITTEN = str.maketrans("clqv", "krkb")  # for a word from another language than English
+_SILENT_IN_FRENCH = re.compile("(?<=...[aeiourn])[tdxs]$")
 _SOFT, _HARD = str.maketrans({"C": "ty", "G": "z"}), str.maketrans({"C": "k", "G": "g"})
 
 
@@ -77,5 +87,6 @@ def loaned_spellings(word: str) -> Iterator[tuple[str, float]]:
     """An English word respelt in the letters that katakana is read with: "philosophy" is hirosohi."""
     if len(word) > 1:
         sounds = _DOUBLED.sub(r"\1", _SOUND.sub(lambda found: _REPLACEMENTS[found.lastindex or 0], word))
-        for spelling in dict.fromkeys((sounds.translate(_SOFT), sounds.translate(_HARD))):
-            yield spelling, 1.0
+        written = _DOUBLED.sub(r"\1", fold_romaji(word).translate(_AS_WRITTEN))
+        spelt = {_SILENT_IN_FRENCH.sub("", written): 0.75, written: 0.9}
+        yield from (spelt | {sounds.translate(_SOFT): 1.0, sounds.translate(_HARD): 1.0}).items()

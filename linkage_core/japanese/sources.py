@@ -21,6 +21,7 @@ class Gloss(NamedTuple):
     japanese: str
     english: str
     quality: float  # 1 for the first sense of a word as it is usually written
+    sense: int = -1  # equal for the glosses of one sense in JMdict
 
 
 def readings(database: sqlite3.Connection) -> Iterator[tuple[str, str, float]]:
@@ -28,7 +29,8 @@ def readings(database: sqlite3.Connection) -> Iterator[tuple[str, str, float]]:
     for kana, reading, historical in kana_readings():
         yield kana, reading, OLD_KANA * historical
     for forms, reading, _ in _supplement():
-        yield forms[0], reading, WORD
+        if reading:
+            yield forms[0], reading, WORD
     for kanji, kana, single in (("Kanji", "Kana", KANJI), ("NEKanji", "NEKana", KANJI_IN_NAMES)):
         for written, reading in database.execute(f"SELECT k.text, r.text FROM {kanji} k JOIN {kana} r USING (idseq)"):
             if len(written) > 1 or len(reading) <= _LONGEST_KANJI_READING:
@@ -55,9 +57,8 @@ def _forms(reading: str) -> set[str]:
 def glosses(database: sqlite3.Connection) -> Iterator[Gloss]:
     """Each written form with each of its translations, the most usual first."""
     for forms, _, english in _supplement():
-        for form in forms:
-            yield Gloss(form, english, 1.0)
-    for written, english, sense, usual in database.execute(
+        yield from (Gloss(form, gloss, 1.0) for form in forms for gloss in english.split(";"))
+    for written, english, sense, place, usual in database.execute(
         """WITH form AS (
             SELECT idseq, text, 1 AS usual, ID IN (SELECT kid FROM KJP) AS common FROM Kanji
             UNION ALL
@@ -65,11 +66,11 @@ def glosses(database: sqlite3.Connection) -> Iterator[Gloss]:
                 SELECT idseq FROM Sense JOIN misc ON sid = ID WHERE misc.text LIKE '%kana alone%'
             ), ID IN (SELECT kid FROM KNP) FROM Kana
         ), first AS (SELECT idseq, min(ID) AS sense FROM Sense GROUP BY idseq)
-        SELECT form.text, g.text, s.ID - first.sense, usual
+        SELECT form.text, g.text, s.ID, s.ID - first.sense, usual
         FROM form JOIN first USING (idseq) JOIN Sense s USING (idseq) JOIN SenseGloss g ON g.sid = s.ID
         WHERE usual OR common ORDER BY usual DESC, common DESC, g.rowid"""
     ):
-        yield Gloss(written, english, (1.0 if usual else 0.8) * max(0.7, 1 - 0.1 * sense))
+        yield Gloss(written, english, (1.0 if usual else 0.8) * max(0.7, 1 - 0.1 * place), sense)
     for written, english in database.execute(
         """SELECT literal, value FROM character c JOIN rm_group g ON cid = c.ID JOIN meaning ON gid = g.ID
         WHERE m_lang IN ('', 'en') OR m_lang IS NULL"""

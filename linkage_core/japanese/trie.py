@@ -8,7 +8,7 @@ from numba import njit
 
 LONGEST_SPAN = 16  # characters
 LONGEST_WORD = 28  # letters
-_A, _N, _O, _U = (ord(letter) - ord("a") for letter in "anou")
+_A, _G, _N, _O, _U = (ord(letter) - ord("a") for letter in "agnou")
 _CODE_OF_A = ord("a")
 
 
@@ -18,7 +18,7 @@ class Prices(NamedTuple):
     substitute: np.ndarray  # (26, 26) a reading's letter, the word's letter
     delete: np.ndarray  # (26,) a letter that only the reading has
     insert: np.ndarray  # (26,) a letter that only the word has
-    unwritten_no: float  # the particle that 田子浦 leaves out
+    particle: float  # a no or ga that is not written, as in 天橋立 and 関原
     allowance: float  # a word may cost this much, ...
     allowance_per_letter: float  # ... and this much more for each of its letters
 
@@ -78,7 +78,7 @@ def walk(pieces: Pieces, text_ends: np.ndarray, trie: Trie, prices: Prices) -> n
     """
     bounds, length, letters, piece_cost = pieces
     children, letter, depth, spelling = trie
-    substitute, delete, insert, unwritten_no, allowance, per_letter = prices
+    substitute, delete, insert, particle, allowance, per_letter = prices
     found, count = np.empty((1024, 4), np.int32), 0
     nodes = np.empty((LONGEST_SPAN + 1, _MOST_STATES), np.int32)
     costs, sizes = np.empty((LONGEST_SPAN + 1, _MOST_STATES), np.float32), np.zeros(LONGEST_SPAN + 1, np.int32)
@@ -103,13 +103,16 @@ def walk(pieces: Pieces, text_ends: np.ndarray, trie: Trie, prices: Prices) -> n
                 if offset == reach:
                     continue
                 after_no = children[children[origin, _N], _O] if origin and children[origin, _N] else 0
+                after_ga = children[children[origin, _G], _A] if origin and children[origin, _G] else 0
                 for piece in range(bounds[start + offset], bounds[start + offset + 1]):
                     to = offset + length[piece]
                     if to > reach:
                         continue
                     stack_at[0], stack_node[0], stack_cost[0], top = 0, origin, spent + piece_cost[piece], 1
-                    if after_no:
-                        stack_at[1], stack_node[1], stack_cost[1], top = 0, after_no, stack_cost[0] + unwritten_no, 2
+                    for node in (after_no, after_ga):
+                        if node:
+                            stack_at[top], stack_node[top], stack_cost[top] = 0, node, stack_cost[0] + particle
+                            top += 1
                     while top:
                         top -= 1
                         at, node, cost = stack_at[top], stack_node[top], stack_cost[top]

@@ -29,7 +29,7 @@ _UNITS = """zero one two three four five six seven eight nine ten eleven twelve 
 _ORDINALS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBER_WORDS = (
+NUMBER_WORDS = (
     {word: value for words in (_UNITS, _ORDINALS) for value, word in enumerate(words.split())}
     | {word: 20 + 10 * at for at, tens in enumerate(_TENS.split()) for word in (tens, tens[:-1] + "ieth")}
     | {"hundred": 100, "thousand": 1000}
@@ -54,7 +54,7 @@ def terms(text: str, part: Part = Part.TITLE) -> list[Term]:
     found: list[Term] = []
     spelled = False
     for term in _words(text, part):
-        value = _NUMBER_WORDS.get(term.word)
+        value = NUMBER_WORDS.get(term.word)
         if value is None:
             if term.word not in STOP_WORDS:
                 found.append(term)

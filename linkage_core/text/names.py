@@ -12,7 +12,7 @@ from linkage_core.task import Artist
 
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6, "vii": 7, "viii": 8, "ix": 9, "x": 10}
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
-_GENERATIONS = _ROMAN | _ORDINALS | {str(value): value for value in range(1, 16)}
+_GENERATIONS = _ROMAN | {"ll": 2, "lll": 3} | _ORDINALS | {str(value): value for value in range(1, 16)}
 _GENERATION = re.compile(
     rf"[(〈<\[]?(?:(初|{NUMERAL})(?:代目?|世)|(?<=[^\x00-\x7f])\s?[(〈<\[]?(1?[0-9])(?![0-9]))[)〉>\]]?"
 )
