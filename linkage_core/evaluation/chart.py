@@ -35,7 +35,7 @@ def draw_panels(panels: Mapping[str, Sequence[ArrayLike]], names: Sequence[str],
             ]
             axes.set(title=title, xlabel=along, xticks=x[marked], ylim=(0, 100))
             axes.grid(alpha=0.3)
-        figure.legend(lines, names, loc="outside lower center", ncols=5, frameon=False)
+        figure.legend(lines, names, loc="outside lower center", ncols=5 if len(names) <= 5 else 2, frameon=False)
         picture = BytesIO()
         figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
     return picture.getvalue()

@@ -3,12 +3,13 @@
 import argparse
 import json
 import sys
-from collections.abc import Set
+from collections.abc import Callable, Sequence, Set
 from pathlib import Path
 from typing import Any
 
 from linkage_core.errors import InputError
 from linkage_core.evaluation.ranking import DEPTHS, Pair, Scores
+from linkage_core.evaluation.samplings import SAMPLINGS, curves_of, plot_all
 from linkage_core.files import blaming, read_file
 from linkage_core.methods import METHODS
 from linkage_core.tables.labels import read_labels
@@ -18,10 +19,16 @@ from linkserver.cli.task_options import add_task_arguments, input_files, task_fr
 
 HELP = "Measure the methods against known true pairs."
 
+Report = tuple[dict[str, Any], str, Callable[[], bytes]]  # as JSON values, as a table, and how to draw it
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--truth", type=Path, required=True, metavar="FILE.csv", help="every pair: left_id,right_id")
-    parser.add_argument("--method", choices=METHODS, action="append", help="may be repeated; by default all")
+    measures = parser.add_mutually_exclusive_group()
+    measures.add_argument("--method", choices=METHODS, action="append", help="may be repeated; by default all")
+    measures.add_argument(
+        "--max-f", nargs="*", choices=SAMPLINGS, help="the CRF paper's protocol instead, by default with both samplings"
+    )
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="where to draw the result")
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
     add_task_arguments(parser)
@@ -37,14 +44,17 @@ def run(arguments: argparse.Namespace) -> None:
     truth = {pair for pair, label in labels.items() if label}
     if not truth:
         raise InputError("%(file)s lists no true pair.", file=str(arguments.truth))
-    figures, table, picture = _rank(task, truth, arguments.method)
+    if arguments.max_f is None:
+        figures, table, draw = _rank(task, truth, arguments.method)
+    else:
+        figures, table, draw = _max_f(task, truth, arguments.max_f or SAMPLINGS)
     print(json.dumps(figures, indent=2) if arguments.json else table)
     if arguments.chart:
         with blaming(arguments.chart):
-            arguments.chart.write_bytes(picture)
+            arguments.chart.write_bytes(draw())
 
 
-def _rank(task: Task, truth: Set[Pair], methods: list[str] | None) -> tuple[dict[str, Any], str, bytes]:
+def _rank(task: Task, truth: Set[Pair], methods: list[str] | None) -> Report:
     from linkage_core.evaluation.chart import chart
     from linkage_core.evaluation.methods import measure, with_method
 
@@ -65,7 +75,17 @@ def _rank(task: Task, truth: Set[Pair], methods: list[str] | None) -> tuple[dict
     }
     records = next(iter(scores.values())).records
     table = f"{_table(header, rows)}\nPer cent, over {records:,} records that have a partner."
-    return {method: own._asdict() for method, own in scores.items()}, table, chart(scores)
+    return {method: own._asdict() for method, own in scores.items()}, table, lambda: chart(scores)
+
+
+def _max_f(task: Task, truth: Set[Pair], samplings: Sequence[str]) -> Report:
+    found = {sampling: curves_of(task, truth, sampling) for sampling in samplings}
+    rows = {
+        f"{name}, {sampling} sampling": [curve["max_f"], curve["deviation"]]
+        for sampling, curves in found.items()
+        for name, curve in curves.items()
+    }
+    return found, f"{_table(['max-F', 's.d.'], rows)}\nPer cent, over the splits.", lambda: plot_all(found)
 
 
 def _table(header: list[str], rows: dict[str, list[float]]) -> str:

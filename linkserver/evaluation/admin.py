@@ -9,6 +9,11 @@ from linkserver.evaluation.services import delete_evaluation
 from linkserver.linking.configuration import METHOD_TITLES
 from linkserver.web.pages import ServiceAdmin, page
 
+TITLES = METHOD_TITLES | {
+    "similarity": _("The most similar false pairs"),
+    "random": _("A random half of twice as many"),
+}
+
 
 @admin.register(Evaluation)
 class EvaluationAdmin(ServiceAdmin):
@@ -25,7 +30,7 @@ class EvaluationAdmin(ServiceAdmin):
             return HttpResponse(row.chart, "image/svg+xml")
         lines = [
             line
-            | {"title": METHOD_TITLES.get(line["name"])}
+            | {"title": TITLES[line["name"]]}
             | ({"problem": gettext(line["problem"]) % line["values"]} if "problem" in line else {})
             for line in row.results
         ]

@@ -12,6 +12,7 @@ from linkage_core.api import ranking_stages
 from linkage_core.arrays import Arrays
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.evaluation.ranking import Pair, Scores
+from linkage_core.evaluation.samplings import curves_of, plot_all
 from linkage_core.tables.labels import read_labels
 from linkage_core.task import Task
 from linkserver.blobs.storage import read
@@ -111,3 +112,16 @@ class EvaluateRanking(Evaluating):
         from linkage_core.evaluation.chart import chart
 
         return chart({method: Scores(**scores) for method, scores in results.items()})
+
+
+@register
+class EvaluateMaxF(Evaluating):
+    name = "evaluate-max-f"
+    title = _("Evaluation")
+    measure = Measure.MAX_F
+
+    def result(self, variant: str, task: Task, truth: set[Pair]) -> Any:
+        return curves_of(task, truth, variant)
+
+    def chart(self, results: dict[str, Any]) -> bytes:
+        return plot_all(results)

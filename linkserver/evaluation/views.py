@@ -42,6 +42,8 @@ def evaluations(request: HttpRequest, linkage_id: int) -> HttpResponse:
         return evaluate(user, linkage, **asked).get_absolute_url()
 
     form = EvaluationForm(request.POST or None, request.FILES or None, initial={"methods": _usual_methods(linkage)})
+    if linkage.left.language != linkage.other.language:  # the CRF paper's protocol is for one language
+        form.fields["measure"].widget, form.initial["measure"] = forms.HiddenInput(), Measure.RANKING
     earlier = linkage.evaluations.defer("results", "chart").order_by("-pk")
     context = {"linkage": linkage, "evaluations": earlier, "button": _("Start")}
     return form_page(request, form, start, linkage, "evaluation/evaluations.html", **context)

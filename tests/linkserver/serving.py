@@ -1,6 +1,7 @@
 """Starting a server and talking to it, as a user does."""
 
 import os
+import random
 import re
 import signal
 import subprocess
@@ -29,6 +30,15 @@ b4,Moon at Magome,Kawase Hasui,1930
 b5,Night Snow at Kameyama,Utagawa Hiroshige,1834
 b6,Combing Her Hair,Hashiguchi Goyo,1920
 """
+
+
+def duplicates():
+    """Twenty titles, each again with a word less; and those pairs."""
+    chance = random.Random(0)
+    words = ["".join(chance.choices("abcdefghijklmnop", k=7)) for _ in range(60)]
+    titles = [chance.sample(words, 5) for _ in range(20)]
+    rows = "".join(f"a{at},{' '.join(title)}\nb{at},{' '.join(title[1:])}\n" for at, title in enumerate(titles))
+    return f"id,title\n{rows}", "left_id,right_id\n" + "".join(f"a{at},b{at}\n" for at in range(20))
 
 
 def file(name, content):

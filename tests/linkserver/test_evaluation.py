@@ -1,5 +1,5 @@
 from linkserver.evaluation.models import Evaluation
-from tests.linkserver.serving import file
+from tests.linkserver.serving import duplicates, file
 
 TRUTH = "left_id,right_id\n0033,b1\na2,b2\na3,b3\na4,b6\n"  # the last is not what any method would say
 
@@ -43,3 +43,16 @@ def test_a_method_that_cannot_run_says_why_beside_the_others(api, pages, finish)
 def test_a_bad_file_of_pairs_fails_the_job_with_its_row(finish, linked):
     job = finish(address(linked), "failed", measure="ranking", methods="auto", truth=file("t.csv", TRUTH + "a9,b1\n"))
     assert "Row 6 names “a9”" in job.error
+
+
+def test_the_crf_papers_protocol_runs_with_both_samplings(api, pages, finish):
+    records, truth = duplicates()
+    linkage = api.link(api.upload(records)["id"])
+    assert "needs a file of pairs" in pages.post(address(linkage), {"measure": "max-f"}).text
+    job = finish(address(linkage), measure="max-f", truth=file("t.csv", truth))
+    assert {name: list(curves) for name, curves in results(job).items()} == {
+        sampling: ["crf-svm", "auto", "tf-idf"] for sampling in ("similarity", "random")
+    }
+    assert results(job)["random"]["crf-svm"]["max_f"] > 0.9
+    page = Evaluation.objects.get(job=job).get_absolute_url()
+    assert "±" in pages.get(page).text and "tf-idf, random" in pages.get(page, {"chart": 1}).text

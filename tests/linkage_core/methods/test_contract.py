@@ -4,7 +4,6 @@ import io
 import json
 import random
 from dataclasses import replace
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -60,11 +59,7 @@ def files(request):
 def task(request, files):
     if request.param == "encoder" and not encoder.is_installed():
         pytest.skip("needs: pip install '.[encoder]'")
-    task = task_of(files, Settings(request.param, encoder=SMALL_MODEL if request.param == "encoder" else None))
-    module = "across" if request.param == "auto" and task.crosses_languages else METHODS[request.param].split(":")[0]
-    if not find_spec(f"linkage_core.methods.{module}"):
-        pytest.skip("not written yet")
-    return task
+    return task_of(files, Settings(request.param, encoder=SMALL_MODEL if request.param == "encoder" else None))
 
 
 def task_of(files, settings):

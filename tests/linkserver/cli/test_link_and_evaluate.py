@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from linkserver.cli import main
+from tests.linkserver.serving import duplicates
 
 FILES = {
     "ja.csv": "id,title,artist\nj1,雪の橋,広重\nj2,猫と月,国芳\nj3,無題,\n",
@@ -58,6 +59,15 @@ def test_evaluate_prints_a_table_or_json_and_draws_a_chart(capsys):
     assert json.loads(capsys.readouterr().out)["translation"]["recall_at"] == [1] * 5
 
 
+def test_evaluate_follows_the_crf_papers_protocol(capsys):
+    for name, text in zip(("records.csv", "pairs.csv"), duplicates(), strict=True):
+        Path(name).write_text(text)
+    run("evaluate records.csv --truth pairs.csv --max-f --chart chart.svg")
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()[1:-1]]
+    assert len(rows) == 6 and rows[0][:2] == ["crf-svm,", "similarity"] and float(rows[0][3]) > 90
+    assert "crf-svm, random" in Path("chart.svg").read_text()
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
@@ -67,6 +77,7 @@ def test_evaluate_prints_a_table_or_json_and_draws_a_chart(capsys):
         ("link ja.csv en.csv --out out.csv --mapping ja.txt", "ja.txt: This is not a mapping"),
         ("link ja.csv en.csv --out out.csv --d-max 0", "d_max must be"),
         ("evaluate ja.csv en.csv --truth truth.csv --chart chart.png", "ends in .svg"),
+        ("evaluate ja.csv en.csv --truth truth.csv --max-f", "in one language"),
         ("vectors nothing.txt --out ja.bin", "nothing.txt: No such file"),
         ("vectors ja.txt --out ja.bin --window 0", "from 1 to 100"),
         ("mapping ja.txt en.txt --out map.npz", "give --sentences"),
