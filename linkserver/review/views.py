@@ -1,5 +1,6 @@
 """The review page: one left record beside its candidates."""
 
+from operator import attrgetter
 from typing import Any
 from urllib.parse import urlencode
 
@@ -15,7 +16,7 @@ from linkserver.accounts.permissions import acting_user
 from linkserver.datasets.models import Record
 from linkserver.decisions.models import Standing, Verdict
 from linkserver.linking.models import Linkage, NoCandidate
-from linkserver.linking.selectors import PROPOSED, Tally, readable_run, scores
+from linkserver.linking.selectors import Tally, readable_run, scores
 from linkserver.linking.views import viewed_linkage
 from linkserver.review.highlighting import mark
 from linkserver.review.queue import Queue
@@ -56,7 +57,11 @@ def record(request: HttpRequest, linkage_id: int, record_id: int) -> HttpRespons
     alone = Standing.objects.filter(record=left, partner_dataset=linkage.other, partner=None).first()
     candidates = _candidates(linkage, run, left)
     in_queue = request.GET.get("order") == "queue"
-    asked = [score for score in candidates if in_queue and score.ask and score.status == PROPOSED]
+    for place, score in enumerate(candidates, start=1):
+        score.place = place
+    # It stays on top once it is decided, so that nothing moves under the pointer.
+    most_useful = min((score for score in candidates if in_queue and score.ask), key=attrgetter("ask"), default=None)
+    candidates.sort(key=lambda score: score is not most_useful)
     return page(
         request,
         "review/record.html",
@@ -70,7 +75,7 @@ def record(request: HttpRequest, linkage_id: int, record_id: int) -> HttpRespons
         seen=max([alone.decision_id if alone else 0, *(score.decision or 0 for score in candidates)]),
         no_candidate=NoCandidate.objects.filter(run=run, record=left).first(),
         in_queue=in_queue,
-        most_useful=min(asked, key=lambda score: score.ask, default=None),
+        most_useful=most_useful,
         previous=records.filter(source_id__lt=left.source_id).last(),
         following=records.filter(source_id__gt=left.source_id).first(),
         tally=Tally(linkage),

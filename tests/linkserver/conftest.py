@@ -10,6 +10,7 @@ import django
 import pytest
 from django.test.utils import setup_test_environment
 
+from linkserver.home import Home
 from tests.linkserver.serving import LEFT, RIGHT, Client, Server
 
 # Not pytest's own folder: as root, PostgreSQL runs under an account that cannot enter it.
@@ -91,4 +92,5 @@ def finish(api, pages):
 def new_home():
     home = HOME.with_name(f"{HOME.name} {uuid.uuid4().hex[:8]}")
     yield home
+    shutil.rmtree(Home(home).sockets, ignore_errors=True)  # outside the home, whose name has a space
     shutil.rmtree(home, ignore_errors=True)

@@ -57,6 +57,14 @@ def test_the_queue_follows_ask_and_passes_over_what_is_decided(api, pages, linke
     assert str(pages.post(queue, follow=True).context["record"]) == "a3"
 
 
+def test_the_pair_that_the_queue_asks_about_comes_first_and_keeps_its_number(pages, linked):
+    scores = Linkage.objects.get(pk=linked).run.scores
+    scores.update(ask=None)
+    scores.filter(left__source_id="0033", rank=2).update(ask=1)
+    shown = pages.get(f"/admin/review/{linked}/", follow=True).context["candidates"]
+    assert [score.place for score in shown[:2]] == [2, 1]
+
+
 def test_a_duplicate_is_seen_from_both_of_its_records(api, pages):
     linkage = api.link(api.upload(RIGHT + "b7,Moon at Magome (later printing),Kawase Hasui,1930\n")["id"])
     lines = pages.get(f"/admin/linking/linkage/{linkage}/change/").context["lines"]
