@@ -14,9 +14,9 @@ from benchmarks.within_language_sets import FAMILIES, Case, read_set, situations
 from linkage_core.methods.within import WithinLanguage
 from linkage_core.resolution.candidates import with_labelled_pairs
 from linkage_core.resolution.svm import Svm, sigmoid
-from linkage_core.within.context import Candidates
+from linkage_core.within.context import Candidates, Context
 from linkage_core.within.features import speaks_against
-from linkage_core.within.resolver import ROUNDS, SHIPPED, Resolver
+from linkage_core.within.resolver import SHIPPED, Resolver
 
 PAIRS_EACH = 1000  # drawn from one situation
 LIKENESS_COST, CONTEXT_COST = 2.0, 10.0
@@ -74,17 +74,21 @@ def fit(given: Sequence[Example], names: Sequence[str], without: Set[str] = froz
     sample = _sample(
         given, lambda each: (each.features[:, : len(names)], (2 * each.features[:, 0].clip(0.025, 0.5)) ** 2)
     )
-    resolver = Resolver(_likeness(sample, names, without), [])
-    for _ in range(ROUNDS):
+    likeness = Resolver(_likeness(sample, names, without), [])
+    linkings = [each for each in given if not each.deduplicates]
+    contexts = {each.name: Context(each.candidates, likeness.score(each.features), None) for each in linkings}
+    rounds: list[Svm] = []
 
-        def inputs(each: Example, so_far: Resolver = resolver) -> tuple[np.ndarray, np.ndarray]:
-            log_odds, features = so_far.in_context(each.candidates, each.features, None, [*so_far.rounds, None])
-            return features, sigmoid(log_odds).clip(0.02)
+    def inputs(each: Example) -> tuple[np.ndarray, np.ndarray]:
+        context = contexts[each.name]
+        before = sigmoid(rounds[0].log_odds(context.features())) if rounds else None
+        return context.features(before), (sigmoid(context.score + 2) if before is None else before).clip(0.02)
 
-        features, labels, costs, _ = _sample([each for each in given if not each.deduplicates], inputs)
+    for _ in range(2):
+        features, labels, costs, _ = _sample(linkings, inputs)
         svm = Svm.untrained(features).fit(features, labels, CONTEXT_COST * costs)
-        resolver = replace(resolver, rounds=[*resolver.rounds, svm.calibrate(svm.margins(features), labels, costs)])
-    return resolver
+        rounds.append(svm.calibrate(svm.margins(features), labels, costs))
+    return replace(likeness, rounds=rounds)
 
 
 def _likeness(sample: Sample, names: Sequence[str], without: Set[str]) -> Svm:

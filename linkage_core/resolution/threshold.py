@@ -6,16 +6,17 @@ between, and where there is none it stays near the usual place.
 
 import numpy as np
 
-EXPECTED, SPREAD = 0.0, 2.0  # where the shipped scores have it in most collections
+USUAL, SPREAD = -0.4, 3.0  # of the threshold, on the shipped SVM's scale
 SMOOTHING = 0.5
 FEW = 3  # scores in one place, which make no hill
+FOOT = 0.25  # of a hill's height; any place well below that is as good a valley as another
 
 _PLACES = np.arange(-4, 5, 0.1)
 
 
 def valley(scores: np.ndarray) -> float:
     counts, edges = np.histogram(scores, np.arange(-6.05, 7, 0.1))
-    density = np.log(np.exp(-0.5 * ((_PLACES[:, None] - edges[:-1] - 0.05) / SMOOTHING) ** 2) @ counts + FEW)
+    density = np.exp(-0.5 * ((_PLACES[:, None] - edges[:-1] - 0.05) / SMOOTHING) ** 2) @ counts + FEW
     hill = np.maximum.accumulate(density[::-1])[::-1]
-    cost = density - hill + 0.5 * ((_PLACES - EXPECTED) / SPREAD) ** 2
+    cost = np.log(density / hill + FOOT) + 0.5 * ((_PLACES - USUAL) / SPREAD) ** 2
     return float(np.average(_PLACES, weights=np.exp(8 * (cost.min() - cost))))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, maxima
+from linkage_core.arrays import maxima
 from linkage_core.resolution.competition import best_rivals
 from linkage_core.resolution.svm import sigmoid
 from linkage_core.resolution.threshold import valley
@@ -30,9 +30,9 @@ class Context:
         if (candidates.label >= 0).any():
             self.leads = self._leads(np.where(candidates.label == 0, UNLIKE, score))
 
-    def _leads(self, score: np.ndarray) -> list[np.ndarray]:
+    def _leads(self, as_rival: np.ndarray) -> list[np.ndarray]:
         """Over the best other candidate of the pair's left record, and of its right one."""
-        return [score - best_rivals(*ends, score).clip(UNLIKE) for ends in (self.ends, self.ends[::-1])]
+        return [self.score - best_rivals(*ends, as_rival).clip(UNLIKE) for ends in (self.ends, self.ends[::-1])]
 
     def _exclusive(self) -> list[float]:
         """For each side, from 0 to 1: how far its records keep to one partner."""
@@ -45,7 +45,7 @@ class Context:
             found.append(float(np.exp(-5 * (sure @ (self.score - second[end] < CLOSE)) / (sure.sum() + 1))))
         return found
 
-    def features(self, probability: np.ndarray | None = None) -> Arrays:
+    def features(self, probability: np.ndarray | None = None) -> np.ndarray:
         """With the `probability` that an earlier round gave each pair, also what is taken and how much has matched."""
         score, leads, exclusive = self.score, self.leads, self.exclusive
         both, neither = exclusive[0] * exclusive[1], (1 - exclusive[0]) * (1 - exclusive[1])
@@ -74,9 +74,7 @@ class Context:
             matched = max(((np.bincount(end, sure) > 0).sum() + 1) / (size + 2) for end, size in sides)
             taken = [(np.bincount(end, probability)[end] - probability).clip(0, 1) for end in self.ends]
             found |= {
-                "share matched": matched,
                 "mutual best by share matched": matched * mutual,
                 "taken": exclusive[0] * taken[0] + exclusive[1] * taken[1],
-                "usual match": (sure @ score + 3) / (sure.sum() + 3),
             }
-        return {name: np.broadcast_to(value, len(score)) for name, value in found.items()}
+        return np.column_stack(np.broadcast_arrays(*found.values())).astype(np.float32)

@@ -16,7 +16,12 @@ from linkage_core.within.measures import FIELD_MATCHED, FIELD_SHARED, FIELD_WEIG
 
 CONFLICT = 0.2  # two filled cells conflict when neither has this share of its weight matched
 PER_FIELD = ("filled", "equal", "rarity if equal", "spelling", "gap", "low share", "high share", "shared weight")
-ALIGNED_PER_FIELD = 3  # the last ones
+# Which features need no alignment: these general ones, and all but the last few of each field's
+UNALIGNED = (
+    "cosine", "title trigrams", "title spelling", "title equal", "title missing", "equal fields", "rarest equal field",
+    "date gap", "quantity gap",
+)  # fmt: skip
+ALIGNED_PER_FIELD = 3
 
 
 def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> tuple[dict[str, np.ndarray], np.ndarray]:

@@ -13,17 +13,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from linkage_core.arrays import Arrays
 from linkage_core.resolution.clusters import agglomerate
 from linkage_core.resolution.svm import Svm, sigmoid
 from linkage_core.resolution.threshold import valley
 from linkage_core.within.context import UNLIKE, Candidates, Context
-from linkage_core.within.learning import P, corrected, self_trained
+from linkage_core.within.learning import corrected, self_trained
 
 SHIPPED = Path(__file__).with_name("resolver.json")
 FORMAT = 1
-ROUNDS = 3
 OWN_SHARE = 0.25  # of a pair's log-odds come from its own score, and the rest from its cluster's
+CAUTION = 0.3  # log-odds against a merge as the smaller cluster grows e-fold: a steady difference is no accident
+HOPELESS = -3.0  # log-odds below which clusters are not followed any further
 SHARPNESS = 1.5  # log-odds for each unit of score, when deduplicating
 
 
@@ -49,40 +49,24 @@ class Resolver:
 
     def link(self, candidates: Candidates, features: np.ndarray, one_to_one: bool | None) -> np.ndarray:
         """Log-odds."""
-        log_odds, last = self.in_context(candidates, features, one_to_one, self.rounds)
-        seen = np.column_stack([features, last.astype(features.dtype)])
-        return log_odds + corrected(seen, log_odds, candidates.label, P["lcost"])
-
-    def in_context(
-        self, candidates: Candidates, features: np.ndarray, one_to_one: bool | None, rounds: Sequence[Svm | None]
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The log-odds after some rounds, and the input of the last, which need not be fitted yet."""
-        score = self.score(features)
-        context, log_odds = Context(candidates, score, one_to_one), score
-        for number, svm in enumerate(rounds):
-            found: Arrays = context.features(sigmoid(log_odds) if number else None)
-            if number == 2:
-                alone = score - context.threshold
-                found["self-trained"] = self_trained(features, alone, log_odds)
-            inputs = np.column_stack(list(found.values())).astype(np.float32)
-            log_odds = svm.log_odds(inputs) if svm else log_odds
-        return log_odds, inputs
+        context = Context(candidates, self.score(features), one_to_one)
+        surroundings = context.features(sigmoid(self.rounds[0].log_odds(context.features())))
+        log_odds = self.rounds[1].log_odds(surroundings)
+        log_odds += self_trained(features, context.score - context.threshold, log_odds)
+        return log_odds + corrected(features, surroundings, log_odds, candidates.label)
 
     def deduplicate(self, candidates: Candidates, features: np.ndarray) -> np.ndarray:
         """Log-odds."""
         left, right, label, (records, _) = candidates
         score = self.score(features)
-        tree = agglomerate(records, left, right, score, UNLIKE, UNLIKE + 0.3)
+        tree = agglomerate(records, left, right, score, UNLIKE, CAUTION / SHARPNESS)
         threshold = valley(tree.height[tree.height > UNLIKE])
         alone = SHARPNESS * (score - threshold)
         together = SHARPNESS * (tree.joined(left, right).clip(UNLIKE) - threshold)
-        alone += P["mix"] * self_trained(features, alone, _blend(alone, together))
-        if (label >= 0).any():
-            seen = np.column_stack([features, together.astype(features.dtype)])
-            alone += corrected(seen, _blend(alone, together), label, P["label_cost"])
-        floor = -P.get("floor", 3.0)
-        tree = agglomerate(records, left, right, alone, floor, floor + 0.3, P.get("caution", 0))
-        return _blend(alone, np.maximum(tree.joined(left, right), np.minimum(alone, floor)))
+        alone += self_trained(features, alone, _blend(alone, together))
+        alone += corrected(features, together[:, None], _blend(alone, together), label)
+        tree = agglomerate(records, left, right, alone, HOPELESS, CAUTION)
+        return _blend(alone, np.maximum(tree.joined(left, right), np.minimum(alone, HOPELESS)))
 
 
 def _blend(alone: np.ndarray, together: np.ndarray) -> np.ndarray:
