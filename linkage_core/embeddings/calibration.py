@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 RUNNERS_UP = 5
-PRIOR_SPREAD = 2.0  # how far labels may move a shipped weight, as a standard deviation
+PRIOR_SPREAD = 0.5  # how far labels may move a shipped weight, as a standard deviation
 
 
 def shipped_weights(method: str, crosses_languages: bool) -> np.ndarray:

@@ -1,12 +1,13 @@
 """Any method, measured on records that it has learned nothing from."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Set
 from dataclasses import replace
 
 from linkage_core import pipeline
 from linkage_core.api import ranking_stages
 from linkage_core.embeddings.fields import values_of
 from linkage_core.embeddings.mapping import title_key
+from linkage_core.errors import InputError, gettext_noop
 from linkage_core.evaluation.ranking import DEPTHS, Pair, Scores, evaluate
 from linkage_core.links import links
 from linkage_core.tables.table import Role
@@ -26,11 +27,13 @@ def with_method(task: Task, method: str) -> Task:
     return replace(task, settings=replace(task.settings, method=method, top=max(task.settings.top, *DEPTHS)))
 
 
-def score(task: Task, results: pipeline.Results, truth: Iterable[Pair], judged: Set[str] | None = None) -> Scores:
+def score(task: Task, results: pipeline.Results, truth: Collection[Pair], judged: Set[str] | None = None) -> Scores:
     """`judged` are the left records whose partners `truth` knows; by default all."""
     records = unseen_records(task) if judged is None else unseen_records(task) & judged
+    if truth and not any(id_ in records for pair in truth for id_ in pair[: 1 + task.deduplicates]):
+        raise InputError(gettext_noop("Every true pair was used as a label or to refine the mapping: none is left."))
     return evaluate(links(task, results), truth, deduplicates=task.deduplicates, judged=records)
 
 
-def measure(task: Task, truth: Iterable[Pair]) -> Scores:
+def measure(task: Task, truth: Collection[Pair]) -> Scores:
     return score(task, pipeline.run(ranking_stages(task)), truth)

@@ -91,7 +91,11 @@ class FieldWeights(Method):
 
     def resolve(self, terms: Arrays, pairs: Arrays) -> Arrays:
         prior = calibration.shipped_weights(self.task.settings.method, self.task.crosses_languages)
-        probability = calibration.probabilities(self.describe(pairs), pairs["label"], prior)
+        labels = pairs["label"]
+        if not self.task.deduplicates:
+            # People accept more than they reject, but the candidates that they passed over are mostly wrong.
+            labels = np.where((labels < 0) & np.isin(pairs["left"], pairs["left"][labels == 1]), 0, labels)
+        probability = calibration.probabilities(self.describe(pairs), labels, prior)
         return {"probability": probability, "match": probability >= 0.5}
 
     def explain(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -35,4 +35,4 @@ class EvaluationAdmin(ServiceAdmin):
             for line in row.results
         ]
         context = {"evaluation": row, "linkage": row.linkage, "lines": lines, "depths": DEPTHS}
-        return page(request, f"evaluation/{row.measure}.html", row, **context)
+        return page(request, f"evaluation/{row.measure}.html", row.linkage, **context)

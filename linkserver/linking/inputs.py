@@ -23,7 +23,7 @@ def knowledge(linkage: Linkage) -> dict[str, Any]:
     """What staff have supplied, as it stands now, in JSON values. A mapping never changes, so its id will do."""
     return {
         "authority": authority_list(),
-        "glossary": glossary(),
+        "glossary": glossary() if linkage.left.language != linkage.other.language else [],
         "crf": linkage.model.crf if linkage.model else None,
         "mapping": linkage.mapping_id,
     }

@@ -36,7 +36,7 @@ class GlossaryTerm(models.Model):
     japanese = models.CharField(_("Japanese"), max_length=MAX_TERM_LENGTH)
     english = models.CharField(_("English"), max_length=MAX_TERM_LENGTH)
     correct = models.BooleanField(
-        _("right"), default=True, help_text=_("Untick it to say that these two must never be taken for each other.")
+        _("right"), default=True, help_text=_("Switch it off to say that these two must never be taken for each other.")
     )
 
     class Meta:

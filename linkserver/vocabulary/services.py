@@ -1,6 +1,7 @@
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
+from django.db.models import QuerySet
 
 from linkserver.accounts.permissions import require
 from linkserver.vocabulary.models import Artist, GlossaryTerm
@@ -51,6 +52,11 @@ def judge_translation(user: User, japanese: str, learned: str, english: str) -> 
     require(user, "vocabulary.add_glossaryterm")
     verdicts = {learned: False} | ({english: True} if english else {})
     _overrule(user, [GlossaryTerm(japanese=japanese, english=text, correct=said) for text, said in verdicts.items()])
+
+
+def delete_entries(user: User, rows: QuerySet[Artist] | QuerySet[GlossaryTerm]) -> int:
+    require(user, f"vocabulary.delete_{rows.model._meta.model_name}")
+    return rows.delete()[0]
 
 
 def _overrule(user: User, terms: list[GlossaryTerm]) -> None:

@@ -79,3 +79,14 @@ def test_staff_correct_what_a_linkage_learned(api, pages, finish):
     assert dict(GlossaryTerm.objects.values_list("english", "correct")) == {"zebra": False, "Bowstring Album": True}
     run_again(finish, linkage)
     assert ("鳴弦帖", "zebra") not in learned()
+
+
+def test_a_large_upload_can_be_deleted_at_once_sparing_what_the_filter_hides(pages):
+    terms = "ja,en,correct\n雪,rain,0\n" + "".join(f"第{at}景,View {at},1\n" for at in range(1500))
+    pages.post(f"{GLOSSARY}upload/", {"file": file("g.csv", terms)})
+    address = f"{GLOSSARY}?correct__exact=1"
+    asked = {"action": "delete_selected", "select_across": 1, "index": 0, "_selected_action": 1}
+    assert "Entries to delete: 1500" in pages.post(address, asked).text
+    assert GlossaryTerm.objects.count() == 1501
+    pages.post(address, asked | {"sure": ""})
+    assert [str(term) for term in GlossaryTerm.objects.all()] == ["雪 ↔ rain"]

@@ -58,7 +58,7 @@ class Migration(migrations.Migration):
                     "correct",
                     models.BooleanField(
                         default=True,
-                        help_text="Untick it to say that these two must never be taken for each other.",
+                        help_text="Switch it off to say that these two must never be taken for each other.",
                         verbose_name="right",
                     ),
                 ),

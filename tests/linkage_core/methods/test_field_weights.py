@@ -90,3 +90,9 @@ def test_the_glossary_comes_before_the_dictionary():
 def test_many_equal_candidates_are_kept_by_id():
     right = "id,title\n" + "".join(f"e{at:02},Snow\n" for at in reversed(range(50)))
     assert ranking(task_of("id,title\n1,雪", right, top=30))[:30] == [f"e{at:02}" for at in range(30)]
+
+
+def test_accepting_an_unlikely_pair_does_not_make_every_pair_a_match():
+    right = "id,title\n" + "".join(f"e{at},Snow at Place{at} Temple\n" for at in range(20))
+    task = replace(task_of("id,title\n1,雪\n2,雪の夜", right), labels={("1", "e7"): True})
+    assert [link[:2] for link in links(task, pipeline.run(pipeline.stages(task))) if link.match] == [("1", "e7")]

@@ -78,6 +78,7 @@ def test_evaluate_follows_the_crf_papers_protocol(capsys):
         ("link ja.csv en.csv --out out.csv --d-max 0", "d_max must be"),
         ("evaluate ja.csv en.csv --truth truth.csv --chart chart.png", "ends in .svg"),
         ("evaluate ja.csv en.csv --truth truth.csv --max-f", "in one language"),
+        ("evaluate ja.csv en.csv --truth truth.csv --labels truth.csv --method translation", "none is left"),
         ("vectors nothing.txt --out ja.bin", "nothing.txt: No such file"),
         ("vectors ja.txt --out ja.bin --window 0", "from 1 to 100"),
         ("mapping ja.txt en.txt --out map.npz", "give --sentences"),
