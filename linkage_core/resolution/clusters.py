@@ -42,13 +42,15 @@ def agglomerate(
     right: np.ndarray,
     score: np.ndarray,
     floor: float,
-    lowest: float,
     caution: float = 0,
+    above: float = 0.3,
 ) -> Tree:
-    """Merge clusters that are each other's best, while the mean score of the pairs between them is above `lowest`.
+    """Merge clusters that are each other's best, while the mean score of the pairs between them is `above` the floor.
 
-    Scores count as `floor` at least. One of -inf forbids a merge, and one of inf makes it once nothing else is left to.
+    Scores count as `floor` at least, and `caution` is taken off for each e-fold of the smaller cluster's size.
+    One of -inf forbids a merge, and one of inf makes it once nothing else is left to.
     """
+    lowest = floor + above
     tree = Tree(np.arange(records), np.full(records, -np.inf))
     counted = (score > floor) | (score == -np.inf)
     a, b, score = left[counted].astype(np.int64), right[counted].astype(np.int64), score[counted]
@@ -84,7 +86,7 @@ def cluster(records: int, left: np.ndarray, right: np.ndarray, log_odds: np.ndar
     score = np.where(label < 0, log_odds, np.where(label == 1, np.inf, -np.inf))
     # An accepted pair joins its records' whole clusters. Where a rejection forbids that, it goes first instead.
     while True:
-        tree = agglomerate(records, left, right, score, FLOOR, 0)
+        tree = agglomerate(records, left, right, score, FLOOR, above=-FLOOR)
         named = tree.clusters()
         blocked = (score == np.inf) & (named[left] != named[right])
         if not blocked.any():

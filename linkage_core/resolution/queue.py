@@ -22,12 +22,9 @@ def ask_order(pairs: Arrays, groups: np.ndarray | None = None) -> np.ndarray:
         left, right = np.sort([groups[left], groups[right]], axis=0)
         first = ranks(left * len(groups) + right, worth) == 0
         sizes = np.bincount(groups)
-        worth = worth * np.where(left == right, 1, sizes[left] * sizes[right]) ** SIZE
+        worth = worth * np.sqrt(np.where(left == right, 1, sizes[left] * sizes[right]))
         asked, left, right, worth = asked[first], left[first], right[first], worth[first]
     worth = worth * REPEAT ** np.maximum(ranks(left, worth), ranks(right, worth))
     ask = np.zeros(len(doubt), np.int32)
     ask[asked[np.argsort(-worth, kind="stable")]] = np.arange(1, len(asked) + 1)
     return ask
-
-
-SIZE = 0.5
