@@ -31,6 +31,7 @@ class Dataset(models.Model):
     record_count = models.IntegerField(_("records"), default=0)
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")  # its latest import
     imported_at = models.DateTimeField(_("imported"), null=True)
+    version = models.IntegerField(default=0)  # how many newer exports it has taken in
 
     class Meta:
         verbose_name = _("dataset")
@@ -49,12 +50,20 @@ class Cell(NamedTuple):
     text: str
 
 
+class Records(models.QuerySet["Record"]):
+    def current(self) -> "Records":
+        return self.filter(retired=False)
+
+
 class Record(models.Model):
     """One row of the file."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="records", db_index=False, db_constraint=False)
     source_id = models.TextField(db_collation="C")  # the museum's own id, or a hash of the content
     cells = ExactJSONField()  # the text exactly as written, in the order of the dataset's columns
+    retired = models.BooleanField(db_default=False)  # a newer export lacks it; it is kept for its decisions
+
+    objects = Records.as_manager()
 
     class Meta:
         default_permissions = ()

@@ -21,14 +21,15 @@ class StoredTable(NamedTuple):
 
 
 def stored_table(dataset: Dataset) -> StoredTable:
-    """The dataset as linkage_core takes it. A process remembers the last few, so do not change it."""
+    """The current records as linkage_core takes them. A process remembers the last few, so do not change them."""
     return _load(dataset, dataset.imported_at)
 
 
 @lru_cache(maxsize=2)
 def _load(dataset: Dataset, version: datetime | None) -> StoredTable:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT id, source_id, cells FROM datasets_record WHERE dataset_id = %s", [dataset.pk])
+        query = "SELECT id, source_id, cells FROM datasets_record WHERE dataset_id = %s AND NOT retired"
+        cursor.execute(query, [dataset.pk])
         found = cursor.fetchall()
     keys = {source_id: key for key, source_id, _ in found}
     rows = json.loads(f"[{','.join(cells for *_, cells in found)}]")  # one parse is several times faster than many

@@ -55,6 +55,7 @@ class Standing(models.Model):
     partner_dataset = models.ForeignKey(Dataset, models.DO_NOTHING, related_name="+", db_index=False)
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="+")
     verdict = models.CharField(choices=Verdict)
+    outdated = models.BooleanField(db_default=False)  # a newer export has since changed or dropped one of its records
 
     class Meta:
         default_permissions = ()

@@ -69,6 +69,11 @@ def _append(user: User, left: Record, among: int, right: Record | None, verdict:
             record=record,
             partner_dataset_id=dataset,
             partner=partner,
-            defaults={"record_dataset_id": record.dataset_id, "decision": decision, "verdict": verdict},
+            defaults={
+                "record_dataset_id": record.dataset_id,
+                "decision": decision,
+                "verdict": verdict,
+                "outdated": False,
+            },
         )
     return decision

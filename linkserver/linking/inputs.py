@@ -33,6 +33,7 @@ def snapshot(run: Run) -> None:
     """Write into the run what may change while it is under way."""
     linkage = run.linkage
     run.settings = linkage.settings
+    run.version = linkage.version
     run.knowledge = knowledge(linkage)
     run.labels = labels(linkage.left, linkage.other)
     imports = str(linkage.left.imported_at), str(linkage.other.imported_at)

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from django.db import models
@@ -47,6 +48,16 @@ class Linkage(models.Model):
         """The dataset that holds the candidates."""
         return self.right or self.left
 
+    @property
+    def version(self) -> int:
+        """It rises whenever either dataset takes in a newer export."""
+        return self.left.version + self.other.version
+
+    @cached_property
+    def current_runs(self) -> set[int]:
+        """The runs that read the records as they are now."""
+        return set(self.runs.filter(version=self.version).values_list("pk", flat=True))
+
 
 class Run(models.Model):
     """One pass of the pipeline. Nobody sees its scores until the linkage points at it."""
@@ -57,6 +68,7 @@ class Run(models.Model):
     settings = models.JSONField(null=True)
     knowledge = ExactJSONField(null=True)  # it may be large, and is dropped when the job ends
     labels = ExactJSONField(null=True)
+    version = models.IntegerField(default=0)  # the linkage's
     fingerprint = models.CharField(blank=True)  # of all that the stages which use no labels depend on
     features_job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")  # holds those stages' outputs
     started_at = models.DateTimeField(null=True)
@@ -98,6 +110,9 @@ class Score(models.Model):
         indexes = (models.Index(fields=["run", "ask"], condition=models.Q(ask__isnull=False), name="review_queue"),)
 
     def aligned_terms(self, linkage: Linkage) -> list[AlignedTerms]:
+        """Evidence points at places in the records, so it means nothing once a newer export has replaced them."""
+        if self.run_id not in linkage.current_runs:
+            return []
         return unpack(bytes(self.evidence), linkage.left.columns, linkage.other.columns)
 
 

@@ -25,7 +25,10 @@ def readable_run(linkage: Linkage, run_id: int) -> Run | None:
 
 
 def scores(linkage: Linkage, run_id: int | None) -> QuerySet[Any]:
-    """In order, each with its `status`, the `answer` on whether it is a match, and its latest `decision`."""
+    """In order, each with its `status`, the `answer` on whether it is a match, and its latest `decision`.
+
+    That is `outdated` if one of the records has changed since.
+    """
     pair = Standing.objects.filter(record=OuterRef("left"), partner_dataset=linkage.other, partner=OuterRef("right"))
     alone = Standing.objects.filter(
         Q(record=OuterRef("left"), partner_dataset=linkage.other)
@@ -43,6 +46,7 @@ def scores(linkage: Linkage, run_id: int | None) -> QuerySet[Any]:
             status=Coalesce(Subquery(pair.values_list(named)), undecided),
             answer=Case(When(status=PROPOSED, then=F("match")), default=Q(status=STATUSES[Verdict.ACCEPT])),
             decision=Subquery((pair | alone).order_by("-decision_id").values("decision_id")[:1]),
+            outdated=Exists(pair.filter(outdated=True)),
         )
         .order_by("left_id", "rank")
     )
