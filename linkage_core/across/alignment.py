@@ -24,18 +24,19 @@ from linkage_core.task import Task
 
 SHIPPED_ALIGNMENTS = Path(__file__).with_name("alignments.jsonl")
 SHIPPED_CRF = Path(__file__).with_name("crf.json")
-_REASONS = np.array(
+# For each kind of hit. A name is in the dictionaries as its own gloss too, but it is the reading that staff look for.
+_REASONS, _PREFERENCES = np.array(
     [
-        Reason.READING,
-        Reason.READING,
-        Reason.MEANING,
-        Reason.NUMERAL,
-        Reason.EQUAL,
-        Reason.LEARNED,
-        Reason.EMBEDDING,
-        Reason.MEANING,
+        (Reason.READING, 13),
+        (Reason.READING, 11),
+        (Reason.MEANING, 10),
+        (Reason.NUMERAL, 14),
+        (Reason.EQUAL, 14),
+        (Reason.LEARNED, 10),
+        (Reason.EMBEDDING, 10),
+        (Reason.MEANING, 10),
     ]
-)
+).T
 
 
 class Aligned(NamedTuple):
@@ -86,7 +87,7 @@ def written_places(task: Task, terms: Arrays, batch: Batch, matches: np.ndarray)
 def evidence(task: Task, terms: Arrays, aligned: Aligned) -> np.ndarray:
     """Rows of `evidence.COLUMNS`: the aligned terms, then the artists and dates that agree."""
     matches = aligned.labels[aligned.labels != NULL]
-    reasons = _REASONS[aligned.batch.matches.similarities[matches, : len(KINDS)].argmax(1)]
+    reasons = _REASONS[(aligned.batch.matches.similarities[matches, : len(KINDS)] * _PREFERENCES).argmax(1)]
     artists = compare_artists(section("artist", terms), aligned.japanese, aligned.english)
     years = compare_years(terms["years_japanese"][aligned.japanese], terms["years_english"][aligned.english])
     rows = np.concatenate(

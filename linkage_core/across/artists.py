@@ -132,10 +132,16 @@ def _likeness(
 
 
 def _written_alike(ours: Sequence[Name], theirs: Sequence[Name]) -> Iterator[Likeness]:
-    bearers = defaultdict(list)
+    """Names in one script, as in a bilingual catalogue. One may be a single word of the other."""
+    whole, part = defaultdict(list), defaultdict(list)
     for at, name in enumerate(theirs):
-        bearers[name.key].append(at)
-    return ((at, bearer, 1.0) for at, name in enumerate(ours) for bearer in bearers.get(name.key, ()))
+        whole[name.key].append(at)
+        for word in name.words:
+            part[word].append(at)
+    for at, name in enumerate(ours):
+        yield from ((at, bearer, 1.0) for bearer in whole[name.key])
+        partly = part[name.key] + [bearer for word in name.words for bearer in whole[word]]
+        yield from ((at, bearer, OTHER_FAMILY) for bearer in partly)
 
 
 def _listed_together(ours: Sequence[Name], theirs: Sequence[Name], authority: Authority) -> Iterator[tuple[int, int]]:
@@ -149,7 +155,7 @@ def _listed_together(ours: Sequence[Name], theirs: Sequence[Name], authority: Au
 
 
 def with_accepted(artists: Arrays, japanese: np.ndarray, english: np.ndarray) -> tuple[Arrays, np.ndarray]:
-    """The alike artists with those of some accepted pairs added, and the keys added. One link may be a misattribution."""
+    """The alike artists with those of accepted pairs added, and the keys added. One link may be a misattribution."""
     compared = compare_artists(artists, japanese, english)
     keys, links = np.unique(compared["key"][compared["known"] & (compared["likeness"] == 0)], return_counts=True)
     likeness = np.minimum(0.4 + 0.25 * links, OTHER_FAMILY).astype(np.float32)

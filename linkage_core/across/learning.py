@@ -110,7 +110,8 @@ def _leftovers(task: Task, analysed: Arrays, text: str, ours: np.ndarray, theirs
         own, other = slice(*character_bounds[pair : pair + 2]), slice(*term_bounds[pair : pair + 2])
         runs = ["".join(written[slice(*run.span())]) for run in _WORDS.finditer(marked, own.start, own.stop)]
         head = "".join(written[own][in_head[own]]) if is_open[own][in_head[own]].all() else ""
-        series = "".join(written[own][(part[own] == Part.SERIES) & (owner[own] == owner[own][part[own].argmax()])])
+        named = own.start + np.flatnonzero(part[own] == Part.SERIES)
+        series = "".join(written[named[owner[named] == owner[named[:1]]]])
         chosen = missed[other] & np.array([~in_series[other], english["in_head"][term[other]], in_series[other]])
         yield Leftovers(runs, head, series.strip(), *(set(word[other][row].tolist()) for row in chosen))
 

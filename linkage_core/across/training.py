@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from linkage_core.across.alignment import SHIPPED_ALIGNMENTS, SHIPPED_CRF, align, evidence, shipped_crf, written_places
+from linkage_core.across.alignment import SHIPPED_ALIGNMENTS, SHIPPED_CRF, align, evidence, written_places
 from linkage_core.across.analysis import analyse
 from linkage_core.across.matches import FEATURES, SIMILARITIES, Batch, build_matches
 from linkage_core.alignment.annotated import Annotated, Piece, Record, as_table, read_annotated
@@ -20,21 +20,28 @@ from linkage_core.task import GlossaryEntry, Settings, Task
 _LEAST_OVERLAP = 0.5  # of an annotated piece and the span that is taken for it
 
 
-def train_crf(
-    annotated: Sequence[Annotated], on_iteration: Callable[[], None] = lambda: None, start: Crf | None = None
-) -> Crf:
-    """Refine the shipped CRF, or `start`, on the alignments that cross languages. Its JSON goes in `Settings.crf`."""
+def train_crf(annotated: Sequence[Annotated], on_iteration: Callable[[], None] = lambda: None) -> Crf:
+    """A CRF for `Settings.crf`, from those of the alignments that cross languages.
+
+    The shipped alignments are learned from as well, so that a few careless ones do little harm.
+    """
     crossing = [one if one.left.language == "ja" else one.swapped() for one in annotated if one.crosses_languages]
     if not crossing:
         raise InputError(gettext_noop("None of these alignments is between a Japanese record and an English one."))
-    # Every other alignment's pairs are given as a glossary, so that the CRF also sees what a known pair is worth.
-    glossary = [entry for one in crossing[::2] for entry in _entries(one)]
-    task = Task(as_table([one.left for one in crossing]), as_table([one.right for one in crossing]), glossary=glossary)
-    terms, records = analyse(task), np.arange(len(crossing))
-    batch = build_matches(terms, records, records)
-    return train(
-        start or shipped_crf(), batch.matches, _labels(task, terms, batch, crossing), on_iteration=on_iteration
+    return train_only_on([*read_annotated(SHIPPED_ALIGNMENTS.read_bytes()), *crossing], on_iteration)
+
+
+def train_only_on(annotated: Sequence[Annotated], on_iteration: Callable[[], None] = lambda: None) -> Crf:
+    """The left records are the Japanese ones."""
+    # Some annotated pairs are given as a glossary, so that the CRF also sees what a known pair is worth.
+    glossary = [entry for one in annotated[::2] for entry in _entries(one)]
+    task = Task(
+        as_table([one.left for one in annotated]), as_table([one.right for one in annotated]), glossary=glossary
     )
+    terms, records = analyse(task), np.arange(len(annotated))
+    batch = build_matches(terms, records, records)
+    labels = _labels(task, terms, batch, annotated)
+    return train(Crf.untrained(SIMILARITIES, FEATURES), batch.matches, labels, on_iteration=on_iteration)
 
 
 def _entries(annotated: Annotated) -> Iterator[GlossaryEntry]:
@@ -77,5 +84,5 @@ def align_records(left: Record, right: Record, settings: Settings = Settings()) 
 
 
 if __name__ == "__main__":
-    trained = train_crf(read_annotated(SHIPPED_ALIGNMENTS.read_bytes()), start=Crf.untrained(SIMILARITIES, FEATURES))
+    trained = train_only_on(read_annotated(SHIPPED_ALIGNMENTS.read_bytes()))
     SHIPPED_CRF.write_text(json.dumps(trained.to_json()).replace("], [", "],\n[") + "\n")

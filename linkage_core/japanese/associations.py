@@ -12,7 +12,7 @@ from linkage_core.resolution.groups import ranks
 def associated(
     ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray], least_count: int, least_cosine: float, most: int
 ) -> Arrays:
-    """The keys that often share a context, with the cosine of their contexts. Each side is its contexts and its keys."""
+    """The keys that often share a context, with the cosine of their contexts. A side is (contexts, keys)."""
     contexts = max(ours[0].max(), theirs[0].max()) + 1
 
     def incidence(context: np.ndarray, key: np.ndarray) -> tuple[np.ndarray, csr_array]:

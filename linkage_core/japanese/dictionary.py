@@ -49,7 +49,7 @@ def meaning_key(word: str, is_english: bool) -> str:
 
 
 def find(table: str, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every row of the table `reading`, `gloss`, `synonym` or `translation` with one of the keys, after its position."""
+    """Each row of `reading`, `gloss`, `synonym` or `translation` with one of the keys, after the key's position."""
     known = dictionary()[f"{table}_form"]
     return expand(np.searchsorted(known, keys), np.searchsorted(known, keys, "right"))
 
