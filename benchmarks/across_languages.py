@@ -93,12 +93,12 @@ def figures(validation: CrossValidation, benchmark: Benchmark, quick: bool) -> I
     yield "all partners removed", f"{len(matched) / len(bereft.left):.1%} of the records still get a match"
     few = benchmark.with_few_partners()
     yield "a third keep their partners", described(evaluate(validation.links(few.task), few.truth))
+    yield "every record twice", described(validation.doubled(benchmark))
+    yield "English on the left", f"P@1 {validation.english_first(benchmark).precision_at[0]:.1%}"
+    before, after = validation.decided(benchmark)
+    yield f"undecided records, before {DECISIONS} decisions", described(before)
+    yield f"undecided records, after {DECISIONS} decisions", described(after)
     if not quick:
-        yield "every record twice", described(validation.doubled(benchmark))
-        yield "English on the left", f"P@1 {validation.english_first(benchmark).precision_at[0]:.1%}"
-        before, after = validation.decided(benchmark)
-        yield f"undecided records, before {DECISIONS} decisions", described(before)
-        yield f"undecided records, after {DECISIONS} decisions", described(after)
         yield "one at a time", described(validation.one_at_a_time(benchmark))
 
 
@@ -106,7 +106,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--encoder", nargs="?", const=DEFAULT_MODEL, help="add a sentence encoder, LaBSE by default")
-    parser.add_argument("--quick", action="store_true", help="leave out the figures that take minutes")
+    parser.add_argument("--quick", action="store_true", help="leave out ranking one at a time, which takes minutes")
     arguments = parser.parse_args()
     benchmarks = [read_benchmark(arguments.data, name, arguments.encoder) for name in SETS]
     fold_of = folds(benchmarks)

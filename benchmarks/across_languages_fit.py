@@ -4,8 +4,8 @@ The second scorer needs the `encoder` extra. `across_languages.py` cross-validat
 """
 
 import argparse
-import csv
 import json
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.dates import rows as rows_of
 from linkage_core.across.fitting import Example, fit_scorer
 from linkage_core.across.scoring import SHIPPED_SVMS, Scorer
 from linkage_core.api import read_task
@@ -26,8 +27,10 @@ from linkage_core.task import Settings, Task
 
 SETS = ("prints_dev", "wikidata_titles", "anime_dev")
 FOLDS = 5
-# Bare terms teach the SVMs what a title is worth without an artist or a date. They count for less than records.
-LEXICON_JAPANESE, LEXICON_UNPARTNERED, LEXICON_ENGLISH, LEXICON_WEIGHT = 700, 100, 5000, 0.3
+SUPPORT_WEIGHT = 0.3  # of the two sets that are only fitted on, beside the three that are measured
+LEXICON_JAPANESE, LEXICON_UNPARTNERED, LEXICON_ENGLISH = 700, 100, 5000
+REKIHAKU_LABELS = Path(__file__).with_name("across_languages_rekihaku.csv")
+_MEASURED_SERIES = re.compile("東海道五拾三次|木曽|岐阻|[富冨]嶽|諸国名所|東都名所")
 _ONE_SERIES = {"岐阻": "木曽", "浪華": "浪花"}  # other spellings, which have to be held out together
 
 
@@ -52,21 +55,16 @@ def only(table: Table, ids: Set[str]) -> Table:
     return replace(table, ids=[table.ids[at] for at in kept], rows=[table.rows[at] for at in kept])
 
 
-def read_benchmark(data: Path, name: str, encoder: str | None, other: str = "en") -> Benchmark:
+def read_benchmark(data: Path, name: str, encoder: str | None) -> Benchmark:
     folder = data / "cross_language" / name
-    with (folder / "truth.csv").open(encoding="utf-8", newline="") as file:
-        truth = {(row["left_id"], row["right_id"]) for row in csv.DictReader(file)}
-    return Benchmark(
-        name, read_task(folder / "ja.csv", folder / f"{other}.csv", None, Settings(encoder=encoder)), truth
-    )
+    truth = {(row["left_id"], row["right_id"]) for row in rows_of(folder / "truth.csv")}
+    return Benchmark(name, read_task(folder / "ja.csv", folder / "en.csv", None, Settings(encoder=encoder)), truth)
 
 
 def read_lexicon(data: Path, encoder: str | None) -> Benchmark:
-    """A sample of the Kyoto lexicon's term pairs, drawn by hash, as two collections of titles."""
-    with (data / "support" / "kyoto_lexicon.csv").open(encoding="utf-8", newline="") as file:
-        by_english = {
-            row["en"].lower(): row for row in csv.DictReader(file) if len(row["ja"]) > 1 < len(row["en"]) < 90
-        }
+    """Term pairs of the Kyoto lexicon, drawn by hash: they show what a title is worth without an artist or a date."""
+    lexicon = rows_of(data / "support" / "kyoto_lexicon.csv")
+    by_english = {row["en"].lower(): row for row in lexicon if len(row["ja"]) > 1 < len(row["en"]) < 90}
     rows = sorted(
         {row["ja"]: row for row in by_english.values()}.values(), key=lambda row: zlib.crc32(row["ja"].encode())
     )
@@ -78,9 +76,30 @@ def read_lexicon(data: Path, encoder: str | None) -> Benchmark:
     return Benchmark("kyoto_lexicon", Task(left, right, settings=Settings(encoder=encoder)), truth)
 
 
+def read_rekihaku(data: Path, encoder: str | None) -> Benchmark:
+    """A whole collection against the US museums: few records have a partner, and many have a look-alike.
+
+    The labels are model-labelled, from the text of the pairs that were given some probability. Other pairs count as
+    different, and the English records of unsure pairs are left out.
+    """
+    files = data / "support" / "rekihaku_prints_ja.csv", data / "cross_language" / "prints_dev" / "en.csv"
+    task = read_task(*files, None, Settings(encoder=encoder))
+    labels, title = rows_of(REKIHAKU_LABELS), task.left.columns.index("title")
+    ours = {
+        id_ for id_, row in zip(task.left.ids, task.left.rows, strict=True) if not _MEASURED_SERIES.match(row[title])
+    }
+    theirs = set(task.other.ids) - {row["right_id"] for row in labels if row["verdict"] == "unsure"}
+    truth = {
+        (row["left_id"], row["right_id"]) for row in labels if row["left_id"] in ours and row["right_id"] in theirs
+    }
+    return Benchmark("rekihaku", replace(task, left=only(task.left, ours), right=only(task.other, theirs)), truth)
+
+
 def training_examples(data: Path, encoder: str | None) -> list[Example]:
     found = [example for name in SETS for example in examples(read_benchmark(data, name, encoder))]
-    return found + [one._replace(weight=one.weight * LEXICON_WEIGHT) for one in examples(read_lexicon(data, encoder))]
+    for read in read_lexicon, read_rekihaku:
+        found += [one._replace(weight=one.weight * SUPPORT_WEIGHT) for one in examples(read(data, encoder))]
+    return found
 
 
 def folds(benchmarks: Sequence[Benchmark]) -> dict[str, int]:
@@ -135,7 +154,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    stored: dict[str, object] = {"trained_on": [*SETS, "kyoto_lexicon"]}
+    stored: dict[str, object] = {"trained_on": [*SETS, "kyoto_lexicon", "rekihaku"]}
     for name, encoder in ("dictionaries", None), ("encoder", DEFAULT_MODEL):
         stored[name] = fit_scorer(training_examples(data, encoder)).to_json()
     SHIPPED_SVMS.write_text(json.dumps(stored, separators=(",", ":")) + "\n")

@@ -9,7 +9,7 @@ from linkage_core.across.scoring import Scorer, with_context
 from linkage_core.arrays import Arrays
 from linkage_core.resolution.svm import Svm
 
-LANDMARKS = 150
+LANDMARKS, KERNEL_WIDTH = 300, 0.6
 
 
 class Example(NamedTuple):
@@ -42,7 +42,9 @@ def _fit_kernel(features: np.ndarray, true: np.ndarray, weights: np.ndarray) -> 
     margins = Svm.untrained(features).fit(features, true, 0.1 * weights).margins(features)
     hard, near = np.flatnonzero(np.where(true, margins < 1.2, margins > -0.7)), true | (margins > -1.6)
     landmarks = features[np.random.default_rng(0).permutation(hard)[:LANDMARKS]]
-    svm = Svm.untrained(features, landmarks).fit(features[near], true[near], 0.5 * weights[near], linear=0.1)
+    svm = Svm.untrained(features, landmarks, KERNEL_WIDTH).fit(
+        features[near], true[near], 0.5 * weights[near], linear=0.1
+    )
     return _calibrated(svm, features, true, weights)
 
 

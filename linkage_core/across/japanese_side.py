@@ -11,12 +11,15 @@ from linkage_core.across.vocabulary import GLOSS, LEARNED, LOANWORD, SYNONYM, li
 from linkage_core.arrays import Arrays, best_rows, concatenate, offsets, prefixed, select
 from linkage_core.japanese.lattice import Lattice, code_points
 from linkage_core.japanese.numerals import NUMERAL
+from linkage_core.japanese.sounds import WEAKEST
 from linkage_core.japanese.spelling import fold_kana, modernise
+from linkage_core.resolution.groups import ranks
 from linkage_core.text.english import Part
 from linkage_core.threads import in_blocks
 
 CELLS_PER_LATTICE = 256
-WEAKEST_HIT = 0.4
+HITS_PER_CHARACTER = 60  # a large vocabulary has something for every span, so only the likeliest are kept
+_LEAST_MERIT = 0.55
 
 _PHRASE = re.compile(
     r"[^\s、。,:;/!?~〜「」『』【】〈〉《》<>()\[\]―—]+?(?:[之のノ廼乃]内(?=..)|(?![^\s、。,:;/!?~〜「」『』【】〈〉《》<>()\[\]―—]))"
@@ -122,7 +125,11 @@ def placed_hits(hits: Arrays, lattice: Lattice, characters: Arrays, first_cell: 
     # A few kana from the middle of a word nearly always spell some other word.
     fragment = in_kana & ~is_word & (hits["length"] < 3) & np.isin(hits["kind"], (GLOSS, SYNONYM, LOANWORD))
     fragment |= (hits["kind"] == LOANWORD) & (hits["length"] < 2)
-    hits = select(hits, (hits["quality"] >= WEAKEST_HIT) & ~fragment & (characters["weight"][last] > 0))
+    merit = hits["quality"] + 0.15 * is_word + 0.1 * (hits["length"] > 1)
+    kept = np.flatnonzero(
+        (hits["quality"] >= WEAKEST) & (merit >= _LEAST_MERIT) & ~fragment & (characters["weight"][last] > 0)
+    )
+    hits = select(hits, kept[ranks(first[kept], merit[kept]) < HITS_PER_CHARACTER])
     cell = lattice.text_of[hits["start"]]
     start = hits["start"] - lattice.bounds[cell]
     identity = (((cell << 26 | hits["word"]) << 8 | start) << 8 | hits["length"]) << 3 | hits["kind"]

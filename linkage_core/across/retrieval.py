@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from linkage_core.arrays import Arrays, best_rows, concatenate, expand, offsets, prefixed, section
+from linkage_core.arrays import Arrays, best_rows, concatenate, expand, offsets, prefixed, section, select
+from linkage_core.resolution.groups import ranks
 from linkage_core.text.english import Part
 from linkage_core.threads import in_blocks
 
 CANDIDATES = 30
 POSTINGS_PER_RECORD = 20_000  # commoner words are passed over, which keeps the time per record constant
+WORDS_PER_RECORD = 200  # of those that a Japanese record could stand for, the likeliest
 _SERIES_WEIGHT = 0.25
 _RECORDS_PER_BLOCK = 4096
 
@@ -44,7 +46,8 @@ def build_index(terms: Arrays, japanese_is_left: bool) -> Arrays:
         whole = 0.6 + 0.2 * japanese["starts_word"][first] + 0.2 * japanese["ends_word"][last]
         value = japanese["hit_quality"][hit].astype(np.float32) ** 2 * whole * np.where(first == last, 0.7, 1)
         word = japanese["hit_key"][hit] & 0xFFFFFFFF
-        return _vectors(block.start + owner // cells.shape[1], word, value, japanese["part"][first])
+        found = _vectors(block.start + owner // cells.shape[1], word, value, japanese["part"][first])
+        return select(found, ranks(found["record"], found["value"]) < WORDS_PER_RECORD)
 
     def english_words(block: slice) -> Arrays:
         cells = english["cells"][block]

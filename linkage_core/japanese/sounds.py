@@ -9,6 +9,7 @@ import numpy as np
 from linkage_core.japanese.romaji import fold_romaji, is_romaji
 from linkage_core.japanese.trie import Prices
 
+WEAKEST = 0.4  # a match of a lower quality is chance
 _VOWELS = "aiueo"
 
 
@@ -17,7 +18,7 @@ def _prices(
     alike: Mapping[str, float],
     delete: Mapping[str, float],
     insert: Mapping[str, float],
-    *rest: float,
+    **rest: float,
 ) -> Prices:
     """Each key is some letters: in `alike` they stand for one another. Any other difference costs `other`."""
     substitute, extra = np.full((26, 26), other, np.float32), np.full((2, 26), other, np.float32)
@@ -28,7 +29,7 @@ def _prices(
     for row, prices in zip(extra, (delete, insert), strict=True):
         for letters, price in prices.items():
             row[list(map(ascii_lowercase.index, letters))] = price
-    return Prices(substitute, extra[0], extra[1], *rest)
+    return Prices(substitute, extra[0], extra[1], weakest=WEAKEST, **rest)
 
 
 # Voicing comes and goes in compounds, and old kana leave it unmarked. Any other slip is too dear for a short word.
@@ -37,9 +38,9 @@ ROMANISED = _prices(
     {_VOWELS: 0.33, "hwy": 0.2} | dict.fromkeys(("kg", "sz", "td", "tz", "hbp", "mn"), 0.06),
     {_VOWELS: 0.33},
     {_VOWELS: 0.33, "y": 0.25},
-    0.1,
-    0.22,
-    0.06,
+    particle=0.1,
+    allowance=0.22,
+    allowance_per_letter=0.06,
 )
 # Katakana adds a vowel to each lone consonant, and English spelling says little about vowels.
 LOANED = _prices(
@@ -47,9 +48,9 @@ LOANED = _prices(
     {_VOWELS: 0.08, "sz": 0.04, "mn": 0.06, "td": 0.2, "kg": 0.2, "hbp": 0.2, "iy": 0.06, "uw": 0.03},
     {"ae": 0.1, "u": 0.01, "o": 0.03, "iy": 0.04},
     {_VOWELS: 0.09, "ywr": 0.07, "h": 0.15},
-    np.inf,
-    0.09,
-    0.06,
+    particle=np.inf,
+    allowance=0.09,
+    allowance_per_letter=0.06,
 )
 
 # Catalogues add or leave out what kind of place it is: 両国 is Ryogokubashi.
@@ -57,13 +58,13 @@ _KIND_OF_PLACE = re.compile(
     "(?<=.{4})(?:[kg]awa|[hb]asi|yama|[sz]an|[sz]ima|[sz]aka|[td]era|zi|mati|tyo|mura|ya|no|zu|e|s)$"
 )
 _SHORTENED = 0.8
+_PLAINLY_FOREIGN = re.compile("[^aiueony]{2}.*[^aiueon]$")  # any other long word may be misspelt romaji
 
 
 def romanised_spellings(word: str) -> Iterator[tuple[str, float]]:
     """The folded readings that a word stands for, each with how much of the word it accounts for."""
     folded = fold_romaji(word)
-    # A long word may be misspelt.
-    if is_romaji(folded.removesuffix("s")) or (len(folded) > 6 and not re.search("[^aiueony]{2}.*[^aiueon]$", folded)):
+    if is_romaji(folded.removesuffix("s")) or (len(folded) > 6 and not _PLAINLY_FOREIGN.search(folded)):
         yield folded, 1.0
         if (bare := _KIND_OF_PLACE.sub("", folded)) != folded:
             yield bare, _SHORTENED

@@ -21,6 +21,7 @@ class Prices(NamedTuple):
     particle: float  # a no or ga that is not written, as in 天橋立 and 関原
     allowance: float  # a word may cost this much, ...
     allowance_per_letter: float  # ... and this much more for each of its letters
+    weakest: float  # the least quality that is worth finding
 
 
 class Pieces(NamedTuple):
@@ -34,8 +35,11 @@ class Pieces(NamedTuple):
 
 class Trie(NamedTuple):
     children: np.ndarray  # (nodes, 26), 0 for none
+    youngest: np.ndarray  # (nodes,) the child that was added last, from which `elder` leads through the others
+    elder: np.ndarray  # (nodes,)
     letter: np.ndarray  # (nodes,)
     depth: np.ndarray  # (nodes,)
+    longest: np.ndarray  # (nodes,) the length of the longest spelling that passes here
     spelling: np.ndarray  # (nodes,) the spelling that ends here, or -1
 
 
@@ -52,19 +56,22 @@ def build_trie(spellings: Sequence[str]) -> Trie:
 def _build(letters: np.ndarray, most: int) -> Trie:
     children, letter = np.zeros((most, 26), np.int32), np.full(most, -1, np.int8)
     depth, spelling = np.zeros(most, np.int8), np.full(most, -1, np.int32)
-    nodes = 1
+    youngest, elder, longest = np.zeros(most, np.int32), np.zeros(most, np.int32), np.zeros(most, np.int8)
+    nodes, longest[0] = 1, LONGEST_WORD
     for word in range(len(letters)):
-        node = 0
-        for at in range(letters.shape[1]):
+        node, length = 0, 0
+        while length < letters.shape[1] and letters[word, length]:
+            length += 1
+        for at in range(length):
             code = letters[word, at] - _CODE_OF_A
-            if code < 0:
-                break
             if not children[node, code]:
                 children[node, code], letter[nodes], depth[nodes] = nodes, code, at + 1
+                elder[nodes], youngest[node] = youngest[node], nodes
                 nodes += 1
             node = children[node, code]
+            longest[node] = max(longest[node], length)
         spelling[node] = word
-    return Trie(children[:nodes], letter[:nodes], depth[:nodes], spelling[:nodes])
+    return Trie(children[:nodes], youngest, elder, letter, depth[:nodes], longest, spelling)
 
 
 _MOST_STATES = 4096  # at one character; only a made-up text comes near it
@@ -77,8 +84,8 @@ def walk(pieces: Pieces, text_ends: np.ndarray, trie: Trie, prices: Prices) -> n
     `text_ends` gives for each character where its text ends. The quality is the unspent share of the allowance.
     """
     bounds, length, letters, piece_cost = pieces
-    children, letter, depth, spelling = trie
-    substitute, delete, insert, particle, allowance, per_letter = prices
+    children, youngest, elder, letter, depth, longest, spelling = trie
+    substitute, delete, insert, particle, allowance, per_letter, weakest = prices
     found, count = np.empty((1024, 4), np.int32), 0
     nodes = np.empty((LONGEST_SPAN + 1, _MOST_STATES), np.int32)
     costs, sizes = np.empty((LONGEST_SPAN + 1, _MOST_STATES), np.float32), np.zeros(LONGEST_SPAN + 1, np.int32)
@@ -116,7 +123,8 @@ def walk(pieces: Pieces, text_ends: np.ndarray, trie: Trie, prices: Prices) -> n
                     while top:
                         top -= 1
                         at, node, cost = stack_at[top], stack_node[top], stack_cost[top]
-                        left = allowance + per_letter * depth[node] - cost
+                        affordable = (1 - weakest) * (allowance + per_letter * longest[node])
+                        left = min(allowance + per_letter * depth[node], affordable) - cost
                         if left < 0:
                             continue
                         code = letters[piece, at] - _CODE_OF_A if at < letters.shape[1] else -1
@@ -141,10 +149,9 @@ def walk(pieces: Pieces, text_ends: np.ndarray, trie: Trie, prices: Prices) -> n
                                 top += 1
                         if cheapest_edit[max(code, _A)] > left:
                             continue
-                        for other in range(26):
-                            child = children[node, other]
-                            if not child:
-                                continue
+                        child = youngest[node]
+                        while child:
+                            other = letter[child]
                             if code >= 0 and substitute[code, other] <= left:
                                 stack_at[top], stack_node[top] = at + 1, child
                                 stack_cost[top] = cost + substitute[code, other]
@@ -152,4 +159,5 @@ def walk(pieces: Pieces, text_ends: np.ndarray, trie: Trie, prices: Prices) -> n
                             if at and insert[other] <= left:
                                 stack_at[top], stack_node[top], stack_cost[top] = at, child, cost + insert[other]
                                 top += 1
+                            child = elder[child]
     return found[:count]

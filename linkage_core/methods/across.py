@@ -17,7 +17,7 @@ from linkage_core.task import Task
 from linkage_core.threads import in_blocks
 
 PAIRS_PER_BLOCK = 4096
-MATCH = 0.7  # the probability; a wrong link in a catalogue costs more than a missing one
+MATCH = 0.65  # the probability; a wrong link in a catalogue costs more than a missing one
 
 
 class AcrossLanguages(LearningMethod):

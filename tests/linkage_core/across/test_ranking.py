@@ -8,14 +8,14 @@ from linkage_core.task import Artist, Settings
 
 JAPANESE = [
     "彦根城の雪||川瀬巴水|昭和3年",
-    "松江 宍道湖の夕暮||川瀬巴水|大正13年",
+    "松江 宍道湖の漁船||川瀬巴水|大正13年",
     "函館港の夜||吉田博|昭和5年",
     "金魚と猫||小原古邨|",
     "小樽運河||川瀬巴水|昭和8年",
 ]
 ENGLISH = [
     "Snow at Hikone Castle||Kawase Hasui|1928",
-    "Dusk on Lake Shinji, Matsue||Hasui Kawase|c. 1924",
+    "Fishing Boats on Lake Shinji, Matsue||Hasui Kawase|c. 1924",
     "Hakodate Harbor at Night||Yoshida Hiroshi|1930",
     "Cat and Goldfish||Ohara Koson|not dated",
     "Snow at Hikone Castle||Kawase Hasui|1953",
@@ -42,7 +42,7 @@ def test_a_record_alone_finds_its_partner(run, at):
 
 def test_impressions_of_one_design_do_not_compete(run):
     once = run(JAPANESE, ENGLISH).probability("j2", "e2")
-    twice = run([*JAPANESE, "松江　宍道湖之夕暮||巴水|"], [*ENGLISH, ENGLISH[1]])
+    twice = run([*JAPANESE, "松江　宍道湖之漁舩||巴水|"], [*ENGLISH, ENGLISH[1]])
     assert twice.matches >= {(left, right) for left in ("j2", "j6") for right in ("e2", "e9")}
     assert twice.probability("j2", "e2") == pytest.approx(once, abs=0.01)
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from linkage_core.japanese.trie import Pieces, Prices, build_trie, letter_matrix, walk
 
-EXACT = Prices(np.full((26, 26), 9, "f"), np.full(26, 9, "f"), np.full(26, 9, "f"), 9.0, 1.0, 0.0)
+EXACT = Prices(np.full((26, 26), 9, "f"), np.full(26, 9, "f"), np.full(26, 9, "f"), 9.0, 1.0, 0.0, 0.0)
 SYLLABLES = st.sampled_from(["ka", "ki", "sa", "si", "kasa"])
 PIECES = st.lists(st.tuples(st.integers(0, 4), st.integers(1, 2), SYLLABLES, st.sampled_from([0, 0.125, 0.5])))
 
@@ -39,7 +39,7 @@ def test_the_walk_finds_the_cheapest_chain_for_every_span_and_word(pieces, words
 
 
 def test_each_difference_has_its_price():
-    prices = Prices(np.full((26, 26), 0.25, "f"), np.full(26, 0.5, "f"), np.full(26, 0.75, "f"), 0.125, 0.875, 0.0)
+    prices = Prices(np.full((26, 26), 0.25, "f"), np.full(26, 0.5, "f"), np.full(26, 0.75, "f"), 0.125, 0.875, 0.0, 0.0)
     found = walked([(0, 1, "ta", 0), (1, 1, "ura", 0)], ["taura", "taira", "taur", "taurak", "tanoura"], prices, 2)
     spent = {word: round(0.875 * (1 - quality / 1000), 2) for (*span, word), quality in found.items() if span == [0, 2]}
     assert spent == {"taura": 0, "tanoura": 0.13, "taira": 0.25, "taur": 0.5, "taurak": 0.75}
