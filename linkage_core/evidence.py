@@ -1,5 +1,6 @@
 """Why two records were linked: pieces of one beside pieces of the other."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -28,6 +29,13 @@ class AlignedTerms(NamedTuple):
     right_start: int
     right_end: int
     reason: str  # a Reason's name in lower case
+
+    def quoting(self, left: Mapping[str, str], right: Mapping[str, str]) -> dict[str, str | int]:
+        """As JSON values, with the two pieces' text out of the records' values."""
+        return self._asdict() | {
+            "left_text": left[self.left_column][self.left_start : self.left_end],
+            "right_text": right[self.right_column][self.right_start : self.right_end],
+        }
 
 
 # The array form: `pair` is a position among the pairs explained, and columns and reasons are numbers.

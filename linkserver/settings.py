@@ -28,6 +28,8 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "linkserver.accounts",
     "linkserver.blobs",
     "linkserver.jobs",
@@ -133,8 +135,22 @@ REST_FRAMEWORK = {
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "linkserver.web.paging.PagesById",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "linkserver.web.rest.AnyAccept",
+    "DEFAULT_SCHEMA_CLASS": "linkserver.web.schema.Schema",
     "EXCEPTION_HANDLER": "linkserver.web.errors.error_response",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "linkserver",
+    "VERSION": "1",
+    "DESCRIPTION": "`linkserver token USER` prints a token. Give it to **Authorize** as `Token …`.",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],  # choices stay beside their fields
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "/static/web/icon.svg",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
 LANGUAGE_CODE = "en"

@@ -4,20 +4,24 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 from django.views.i18n import set_language
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
 from linkserver.dashboard import views as dashboard
 from linkserver.datasets.api import Datasets
+from linkserver.datasets.record_api import Records
 from linkserver.embeddings.api import Mappings
+from linkserver.evaluation.api import Evaluations
 from linkserver.evaluation.views import evaluations
-from linkserver.jobs.api import Jobs
 from linkserver.linking import views as linking
-from linkserver.linking.api import Clusters, Linkages, Links
+from linkserver.linking.api import Clusters, Linkages, Runs
+from linkserver.linking.link_api import Links
+from linkserver.rest.jobs import Jobs
 from linkserver.review import views as review
 from linkserver.review.annotation import annotate
 from linkserver.review.api import Decisions
-from linkserver.training.api import TrainedModels
-from linkserver.web.errors import no_such_endpoint
+from linkserver.training.api import Alignments, TrainedModels
+from linkserver.web.errors import bad_request, no_such_endpoint, server_error
 
 api = SimpleRouter()
 api.register("datasets", Datasets, "dataset")
@@ -28,6 +32,12 @@ api.register("decisions", Decisions, "decision")
 api.register("clusters", Clusters, "cluster")
 api.register("models", TrainedModels, "model")
 api.register("mappings", Mappings, "mapping")
+api.register("records", Records, "record")
+api.register("runs", Runs, "run")
+api.register("alignments", Alignments, "alignment")
+api.register("evaluations", Evaluations, "evaluation")
+
+handler400, handler500 = bad_request, server_error
 
 signed_in = admin.site.admin_view
 
@@ -44,6 +54,8 @@ urlpatterns = [
     path("admin/linkage/<int:linkage_id>/evaluations/", signed_in(evaluations), name="linkage-evaluations"),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
     path("api/v1/", include(api.urls)),
     re_path(r"^api/", no_such_endpoint),
 ]

@@ -72,6 +72,9 @@ class Record(models.Model):
     def __str__(self) -> str:
         return self.source_id
 
+    def by_column(self, dataset: Dataset) -> dict[str, str]:
+        return dict(zip(dataset.columns, self.cells, strict=False))
+
     def described(self, dataset: Dataset) -> list[Cell]:
         """The cells that hold anything but the id. The caller passes the dataset, to spare a query per record."""
         cells = map(Cell, dataset.columns, dataset.roles, self.cells)

@@ -20,6 +20,13 @@ def import_dataset(user: User, name: str, file: File) -> Dataset:
     return Dataset.objects.create(name=name, job=start_job(user, Import, name, upload=store(file).pk))
 
 
+def rename_dataset(user: User, dataset: Dataset, name: str) -> Dataset:
+    require(user, "datasets.change_dataset")
+    dataset.name = name
+    Dataset.objects.filter(pk=dataset.pk).update(name=name)
+    return dataset
+
+
 @transaction.atomic
 def delete_dataset(user: User, dataset: Dataset) -> None:
     require(user, "datasets.delete_dataset")

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -25,6 +27,9 @@ class Decision(models.Model):
     note = models.TextField(_("note"), blank=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("user"))
     created_at = models.DateTimeField(_("decided"), auto_now_add=True)
+    # What the file said, if `user` imported it. A file cannot speak in a user's name, so these are kept apart.
+    original_user = models.CharField(blank=True, default="")
+    original_time = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name = _("decision")
@@ -41,6 +46,14 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return self.get_verdict_display()
+
+    @property
+    def decided_by(self) -> str:
+        return self.original_user or self.user.get_username()
+
+    @property
+    def decided_at(self) -> datetime:
+        return self.original_time or self.created_at
 
 
 class Standing(models.Model):

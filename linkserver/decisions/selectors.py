@@ -2,10 +2,10 @@
 
 from typing import TypedDict
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from linkserver.datasets.models import Dataset
-from linkserver.decisions.models import Standing, Verdict
+from linkserver.decisions.models import Decision, Standing, Verdict
 
 
 class Labels(TypedDict):
@@ -30,3 +30,10 @@ def labels(left: Dataset, right: Dataset) -> Labels:
         "pairs": [(a, b, said == Verdict.ACCEPT) for a, b, said in rows if said in (Verdict.ACCEPT, Verdict.REJECT)],
         "no_partner": [a for a, _, said in rows if said == Verdict.NO_PARTNER],
     }
+
+
+def history(left: Dataset, right: Dataset) -> QuerySet[Decision]:
+    """Every decision between two datasets, in either direction, undone ones too."""
+    return Decision.objects.filter(
+        Q(left_dataset=left, right_dataset=right) | Q(left_dataset=right, right_dataset=left)
+    )

@@ -1,6 +1,7 @@
-from rest_framework import serializers, viewsets
+from rest_framework import serializers
 
 from linkserver.embeddings.models import Mapping
+from linkserver.web.paging import Rows
 
 
 class MappingSerializer(serializers.ModelSerializer[Mapping]):
@@ -9,7 +10,7 @@ class MappingSerializer(serializers.ModelSerializer[Mapping]):
         fields = ("id", "name", "fitted_to", "created_at")
 
 
-class Mappings(viewsets.ReadOnlyModelViewSet[Mapping]):
+class Mappings(Rows):
     queryset = Mapping.objects.all()
     serializer_class = MappingSerializer
     view_permission = "embeddings.view_mapping"

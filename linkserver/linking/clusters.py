@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from linkage_core.errors import InputError, gettext_noop
 from linkserver.database import copy_rows
 from linkserver.datasets.models import Record
 from linkserver.linking.models import ClusterMember, Linkage
@@ -52,6 +53,11 @@ def store_clusters(linkage: Linkage, groups: Sequence[Sequence[int]]) -> None:
     columns = {"linkage_id": "bigint", "record_id": "bigint", "number": "integer", "current": "boolean"}
     copy_rows(ClusterMember._meta.db_table, columns, ((linkage.pk, key, *now[key]) for key in changed))
     Linkage.objects.filter(pk=linkage.pk).update(last_cluster=max([linkage.last_cluster, *numbers]))
+
+
+def require_clusters(linkage: Linkage) -> None:
+    if linkage.right_id:
+        raise InputError(gettext_noop("Only a linkage that finds duplicates in one dataset has clusters."))
 
 
 def current_members(linkage: Linkage) -> QuerySet[ClusterMember]:

@@ -91,6 +91,18 @@ class Link(models.Model):
         constraints = (models.UniqueConstraint(fields=["linkage", "left", "right"], name="one_link_per_pair"),)
 
 
+class Publication(models.Model):
+    """When users first saw the links up to an id. A time on each link would have to be written again on publishing."""
+
+    linkage = models.ForeignKey(Linkage, models.CASCADE, related_name="+", db_index=False)
+    last_link = models.BigIntegerField()
+    published_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ()
+        constraints = (models.UniqueConstraint(fields=["linkage", "last_link"], name="links_are_first_seen_once"),)
+
+
 class Score(models.Model):
     """What one run made of one link. It repeats the link's records, so that a list needs no join."""
 

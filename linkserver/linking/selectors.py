@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
-from linkserver.decisions.models import Standing, Verdict
+from linkserver.decisions.models import Decision, Standing, Verdict
 from linkserver.decisions.selectors import standings
 from linkserver.jobs.models import ACTIVE
-from linkserver.linking.models import Linkage, NoCandidate, Run, Score
+from linkserver.linking.models import Linkage, NoCandidate, Publication, Run, Score
 
 STATUSES = {Verdict.ACCEPT: "accepted", Verdict.REJECT: "rejected", Verdict.RELATED: "related"}
 PROPOSED = "proposed"
@@ -50,6 +50,13 @@ def scores(linkage: Linkage, run_id: int | None) -> QuerySet[Any]:
         )
         .order_by("left_id", "rank")
     )
+
+
+def with_change_times(listed: QuerySet[Any], linkage: Linkage) -> QuerySet[Any]:
+    """`scores` with `changed_at`: when the link was last decided on, or else first proposed."""
+    decided = Decision.objects.filter(pk=OuterRef("decision")).values("created_at")
+    shown = Publication.objects.filter(linkage=linkage, last_link__gte=OuterRef("link")).order_by("last_link")
+    return listed.annotate(changed_at=Coalesce(Subquery(decided), Subquery(shown.values("published_at")[:1])))
 
 
 class Tally:

@@ -19,7 +19,7 @@ from linkserver.jobs.outputs import discard_outputs
 from linkserver.linking.clusters import store_clusters
 from linkserver.linking.evidence import pack
 from linkserver.linking.execution import Execution
-from linkserver.linking.models import LearnedTerm, Link, Linkage, NoCandidate, Run, Score
+from linkserver.linking.models import LearnedTerm, Link, Linkage, NoCandidate, Publication, Run, Score
 
 KEPT_FOR_PAGES = timedelta(minutes=5)  # how long an open review page can stay on a run that has been replaced
 KEPT_FOR_CURSORS = timedelta(hours=1)
@@ -101,6 +101,7 @@ def publish(run: Run) -> None:
     linkage.run = run
     linkage.save(update_fields=["run"])
     list_decided_pairs(linkage)
+    Publication.objects.get_or_create(linkage=linkage, **Link.objects.aggregate(last_link=Max("pk", default=0)))
 
 
 def keep(runs: QuerySet[Run], period: timedelta) -> None:

@@ -14,6 +14,7 @@ from linkserver.database import to_json
 from linkserver.training import services
 from linkserver.training.editor import editor_page
 from linkserver.training.models import LANGUAGES, AnnotatedAlignment, TrainedModel
+from linkserver.training.selectors import alignment_lines
 from linkserver.web.fields import file_field, name_field
 from linkserver.web.files import download
 from linkserver.web.importing import import_page
@@ -58,8 +59,7 @@ class AnnotatedAlignmentAdmin(Explained, ServiceAdmin):
 
     @action(description=_("Export"), permissions=["view"], icon="download")
     def export(self, request: HttpRequest) -> HttpResponseBase:
-        contents = AnnotatedAlignment.objects.order_by("pk").values_list("content", flat=True)
-        return download("alignments", "jsonl", [f"{to_json(content)}\n".encode() for content in contents])
+        return download("alignments", "jsonl", alignment_lines())
 
 
 @admin.register(TrainedModel)

@@ -1,10 +1,12 @@
 import hashlib
 import json
+from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
 from linkage_core.alignment.annotated import Annotated
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.exports.text import json_lines
 from linkserver.training.models import AnnotatedAlignment
 
 
@@ -30,3 +32,8 @@ def training_alignments(crosses_languages: bool) -> QuerySet[AnnotatedAlignment]
             gettext_noop("There are no annotated alignments for these languages yet. Save or upload some first.")
         )
     return rows
+
+
+def alignment_lines() -> Iterator[bytes]:
+    """The file that `import_alignments` reads."""
+    return json_lines(AnnotatedAlignment.objects.order_by("pk").values_list("content", flat=True).iterator())

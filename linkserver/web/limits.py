@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser
 
+from linkserver.database import to_json
 from linkserver.web.errors import refusal
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -29,6 +30,10 @@ def refuse_large_requests(get_response: View) -> View:
 class ShallowJSONParser(JSONParser):
     def parse(self, *args: Any, **kwargs: Any) -> Any:
         try:
-            return super().parse(*args, **kwargs)
+            parsed = super().parse(*args, **kwargs)
+            to_json(parsed).encode()
         except RecursionError as error:
             raise ParseError(_("The JSON is nested too deeply.")) from error
+        except UnicodeEncodeError as error:
+            raise ParseError(_("The JSON spells half a character.")) from error
+        return parsed

@@ -118,7 +118,7 @@ def test_a_bad_linkage_is_refused_in_the_common_shape(api, body):
         ("links/?linkage=1&cursor=x", 400),
         (f"links/?linkage={10**30}", 404),
         ("jobs/x/", 404),
-        ("jobs/?cursor=x", 404),
+        ("jobs/?cursor=x", 400),
         ("nothing/", 404),
     ],
 )

@@ -1,0 +1,1 @@
+"""The endpoints that draw on several apps."""
