@@ -1,6 +1,8 @@
 """Everything that can be known of two tables before any pair is compared."""
 
-from linkage_core.across.artists import analyse_artists
+from collections.abc import Sequence
+
+from linkage_core.across.artists import analyse_artists, names_in
 from linkage_core.across.cells import titles
 from linkage_core.across.english_side import analyse_english
 from linkage_core.across.glossary import Glossary
@@ -9,7 +11,8 @@ from linkage_core.across.years import year_ranges
 from linkage_core.arrays import Arrays, concatenate, prefixed
 from linkage_core.japanese.lattice import Lattice
 from linkage_core.tables.table import Table
-from linkage_core.task import Task
+from linkage_core.task import GlossaryEntry, Task
+from linkage_core.text.names import Authority
 
 
 def by_language(task: Task) -> tuple[Table, Table]:
@@ -17,10 +20,19 @@ def by_language(task: Task) -> tuple[Table, Table]:
     return (task.left, task.other) if task.left.language == "ja" else (task.other, task.left)
 
 
-def analyse(task: Task) -> Arrays:
-    japanese, english = by_language(task)
-    english_terms, vocabulary = analyse_english(titles(english))
-    glossary = Glossary(task.glossary, vocabulary)
+class English:
+    """What does not depend on the Japanese table, and so can serve for many."""
+
+    def __init__(self, table: Table, authority: Authority, glossary: Sequence[GlossaryEntry]) -> None:
+        self.terms, self.vocabulary = analyse_english(titles(table))
+        self.glossary, self.authority = Glossary(glossary, self.vocabulary), authority
+        self.names, self.years = names_in(table), year_ranges(table)
+
+
+def analyse(task: Task, english: English | None = None) -> Arrays:
+    japanese, other = by_language(task)
+    english = english or English(other, Authority(task.authority), task.glossary)
+    vocabulary, glossary = english.vocabulary, english.glossary
     japanese_cells, sources = titles(japanese), [vocabulary.find]
     if task.embeddings is not None:
         from linkage_core.across.word_vectors import WordNeighbours
@@ -31,8 +43,8 @@ def analyse(task: Task) -> Arrays:
         return glossary.apply(lattice, concatenate([source(lattice) for source in sources]))
 
     return (
-        prefixed("english", english_terms)
+        prefixed("english", english.terms)
         | prefixed("japanese", analyse_japanese(japanese_cells, find))
-        | prefixed("artist", analyse_artists(japanese, english, task.authority))
-        | {"years_japanese": year_ranges(japanese), "years_english": year_ranges(english)}
+        | prefixed("artist", analyse_artists(names_in(japanese), english.names, english.authority))
+        | {"years_japanese": year_ranges(japanese), "years_english": english.years}
     )

@@ -10,7 +10,6 @@ from linkage_core.across.vocabulary import Vocabulary
 from linkage_core.arrays import Arrays, best_rows, concatenate, select
 from linkage_core.japanese.lattice import Lattice
 from linkage_core.tables.table import Role, Table
-from linkage_core.task import Artist
 from linkage_core.text.names import Authority, Name, parse_names
 
 OTHER_FAMILY = 0.9  # artists took their teacher's name: Ando Hiroshige is Utagawa Hiroshige
@@ -20,13 +19,14 @@ _PRICE_OF_SECOND_BEST = 2
 # How two generations compare. A catalogue that gives none mostly means the first bearer.
 SAME_GENERATION, ONE_UNSTATED, OTHER_GENERATION = 0.0, 0.6, 1.0
 
+Names = tuple[np.ndarray, list[Name], list[list[int]]]
 Likeness = tuple[int, int, float]  # a Japanese name, an English name, and how alike they are
 Readings = dict[str, list[tuple[int, int, float]]]  # by English word: the start, end and quality of spans of a name
 
 
-def analyse_artists(japanese: Table, english: Table, authority: Sequence[Artist]) -> Arrays:
+def analyse_artists(japanese: Names, english: Names, authority: Authority) -> Arrays:
     """Each record's artists as one number, 0 for unknown, and by `key` the pairs of those numbers that are alike."""
-    (our_cells, ours, our_owners), (their_cells, theirs, their_owners) = _names(japanese), _names(english)
+    (our_cells, ours, our_owners), (their_cells, theirs, their_owners) = japanese, english
     rows = [
         (our_cell << 32 | their_cell, likeness, _generations(ours[i], theirs[j]))
         for i, j, likeness in (*_read_alike(ours, theirs), *_written_alike(ours, theirs))
@@ -35,7 +35,7 @@ def analyse_artists(japanese: Table, english: Table, authority: Sequence[Artist]
     ]
     rows += [
         (our_cell << 32 | their_cell, 1.0, SAME_GENERATION)
-        for i, j in _listed_together(ours, theirs, Authority(authority))
+        for i, j in _listed_together(ours, theirs, authority)
         for our_cell in our_owners[i]
         for their_cell in their_owners[j]
     ]
@@ -49,11 +49,11 @@ def analyse_artists(japanese: Table, english: Table, authority: Sequence[Artist]
     return best | {
         "japanese": our_cells,
         "english": their_cells,
-        "rarity": rarity(np.bincount(their_cells)[their_cells], len(english)),
+        "rarity": rarity(np.bincount(their_cells)[their_cells], len(their_cells)),
     }
 
 
-def _names(table: Table) -> tuple[np.ndarray, list[Name], list[list[int]]]:
+def names_in(table: Table) -> Names:
     """Each record's number, the distinct names, and for each name the numbers that include it."""
     artists = cells(table, Role.ARTIST)
     parsed = list(map(parse_names, artists.values))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linkage_core.across.alignment import align, evidence
-from linkage_core.across.analysis import analyse
+from linkage_core.across.analysis import English, analyse
 from linkage_core.across.features import pair_features
 from linkage_core.across.kinship import kinship
 from linkage_core.across.learning import learn, touched_pairs
@@ -21,16 +21,16 @@ MATCH = 0.65  # the probability; a wrong link in a catalogue costs more than a m
 
 
 class AcrossLanguages(LearningMethod):
-    def __init__(self, task: Task, scorer: Scorer | None = None) -> None:
-        """`scorer` takes the place of the shipped SVMs."""
+    def __init__(self, task: Task, scorer: Scorer | None = None, english: English | None = None) -> None:
+        """`scorer` takes the place of the shipped SVMs, and `english` spares the analysis of that table."""
         super().__init__(task)
-        self.scorer = scorer
+        self.scorer, self.english = scorer, english
         self.japanese_is_left = task.left.language == "ja"
         self.has_encoder = bool(task.settings.encoder)
 
     def analyse(self) -> Arrays:
         terms = prefixed("sentence", encode_titles(self.task)) if self.has_encoder else {}
-        terms |= analyse(self.task)
+        terms |= analyse(self.task, self.english)
         return terms | kinship(terms) | prefixed("index", build_index(terms, self.japanese_is_left))
 
     def retrieve(self, terms: Arrays, records: range) -> tuple[np.ndarray, np.ndarray]:

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from linkage_core.across.artists import analyse_artists, compare_artists
+from linkage_core.across.artists import analyse_artists, compare_artists, names_in
 from linkage_core.tables.table import Role, Table
+from linkage_core.text.names import Authority
 
 
 def compared(japanese, *english):
@@ -10,7 +11,11 @@ def compared(japanese, *english):
         Table(["artist"], [Role.ARTIST], language, list(names), [[name] for name in names])
         for language, names in (("ja", [japanese]), ("en", english))
     )
-    return compare_artists(analyse_artists(ours, theirs, []), np.zeros(len(english), int), np.arange(len(english)))
+    return compare_artists(
+        analyse_artists(names_in(ours), names_in(theirs), Authority([])),
+        np.zeros(len(english), int),
+        np.arange(len(english)),
+    )
 
 
 @pytest.mark.parametrize("japanese", ["廣重", "広重〈1〉", "初代歌川広重", "歌川広重1", "Hiroshige"])
