@@ -69,3 +69,10 @@ def test_a_wrong_decision_leaves_the_other_links(run):
 
 def test_a_method_that_does_not_learn_has_no_glossary():
     assert learned_glossary({"analyse": {}}) == []
+
+
+def test_staff_who_only_accept_do_not_turn_weak_pairs_into_matches(run):
+    japanese = [*(f"彦根の朝 第{at}図||川瀬巴水|" for at in range(1, 81)), "函館港の雪||川瀬巴水|"]
+    english = [*(f"Hikone in the Rain, State {at + 200}||Hasui|" for at in range(1, 81)), "Snow on Mount Aso||Hasui|"]
+    found = run(japanese, english, labels={(f"j{at}", f"e{at}"): True for at in range(1, 81)})
+    assert 0 < found.probability("j81", "e81") < 0.5
