@@ -77,6 +77,7 @@ def fit(given: Sequence[Example], names: Sequence[str], without: Set[str] = froz
     likeness = Resolver(_likeness(sample, names, without), [])
     linkings = [each for each in given if not each.deduplicates]
     contexts = {each.name: Context(each.candidates, likeness.score(each.features), None) for each in linkings}
+    linkings = [each for each in linkings if contexts[each.name].rivalry > 0.5]
     rounds: list[Svm] = []
 
     def inputs(each: Example) -> tuple[np.ndarray, np.ndarray]:

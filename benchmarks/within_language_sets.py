@@ -2,14 +2,17 @@
 
 import csv
 import random
+import re
 from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import replace
 from itertools import chain, combinations
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.across_languages_fit import only
+from benchmarks.restating import restated
 from linkage_core.files import read_file
-from linkage_core.tables import Table, read_table
+from linkage_core.tables import Role, Table, read_table
 from linkage_core.task import Task
 
 # Sets that share records are one family, and are held out together.
@@ -25,6 +28,8 @@ FAMILIES = {
     "historical_50k": "historical_50k",
     "musicbrainz_116k": "musicbrainz_116k",
     "prints": "prints",
+    "catalogue_en": "prints",
+    "catalogue_ja": "catalogue_ja",
 }
 MOST_RECORDS = 8000  # a larger set is sampled for fitting
 TINY = 120
@@ -43,6 +48,13 @@ def read_set(data: Path, name: str) -> Case:
         linked = _read(data / "cross_language" / "prints_dev", "ja", "en")
         entities = [sorted(set(ids) - set(linked.task.left.ids)) for ids in _entities(linked) if len(ids) > 1]
         return Case(Task(only(linked.task.other, set(chain(*entities)))), _inside(entities))
+    if name == "catalogue_en":
+        table = read_file(data / "cross_language" / "prints_dev" / "en.csv", read_table)
+        holder = table.columns.index("institution")
+        ids = {id_ for id_, row in zip(table.ids, table.rows, strict=True) if row[holder].startswith(("Met", "Ind"))}
+        return _with_copies(only(table, ids))
+    if name == "catalogue_ja":
+        return _with_copies(read_file(data / "support" / "rekihaku_prints_ja.csv", read_table))
     folder = data / "same_language" / name
     return _read(folder, "records") if (folder / "records.csv").exists() else _read(folder, "left", "right")
 
@@ -93,6 +105,19 @@ def _read(folder: Path, *names: str) -> Case:
     tables: list[Table] = [read_file(folder / f"{name}.csv", read_table) for name in names]
     with (folder / "truth.csv").open(encoding="utf-8") as file:
         return Case(Task(*tables), {(row["left_id"], row["right_id"]) for row in csv.DictReader(file)})
+
+
+def _with_copies(table: Table) -> Case:
+    """A real catalogue, whose series are full of records that are alike and not the same, with made-up duplicates."""
+    title, draw = table.roles.index(Role.TITLE), random.Random(0)
+    distinct = {re.sub(r"\W", "", row[title].casefold()): at for at, row in enumerate(table.rows)}
+    ids, rows, entities = [], [], []
+    for at in distinct.values():
+        copies = [restated(table.rows[at], table.roles, draw) for _ in range(draw.choice([0, 0, 0, 1, 1, 2]))]
+        rows += [table.rows[at], *copies]
+        entities.append([f"{table.ids[at]}-{copy}" for copy in range(len(copies) + 1)])
+        ids += entities[-1]
+    return Case(Task(replace(table, ids=ids, rows=rows)), _inside(entities))
 
 
 def _entities(case: Case) -> list[Entity]:

@@ -12,7 +12,6 @@ from linkage_core.methods.within import WithinLanguage
 from linkage_core.tables.table import Role
 from linkage_core.task import Task
 
-SAMPLINGS = ("similarity", "random")
 SPLITS = 10
 RECALLS = np.linspace(0.02, 1, 50)
 MAX_PAIRS = 200_000_000  # all of them get a cosine

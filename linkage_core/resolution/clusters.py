@@ -7,6 +7,7 @@ import numpy as np
 from linkage_core.arrays import maxima
 
 FLOOR = -2.0  # no pair counts against a merge with lower log-odds, and a pair that was not retrieved has these
+LARGE = 36  # records; a merge is no more doubtful for a larger cluster
 
 
 class Tree(NamedTuple):
@@ -47,7 +48,7 @@ def agglomerate(
 ) -> Tree:
     """Merge clusters that are each other's best, while the mean score of the pairs between them is `above` the floor.
 
-    Scores count as `floor` at least, and `caution` is taken off for each e-fold of the smaller cluster's size.
+    Scores count as `floor` at least, less `caution` times the root of the smaller cluster's size above 1.
     One of -inf forbids a merge, and one of inf makes it once nothing else is left to.
     """
     lowest = floor + above
@@ -56,7 +57,7 @@ def agglomerate(
     a, b, score = left[counted].astype(np.int64), right[counted].astype(np.int64), score[counted]
     total, demanded, size = np.where(score == np.inf, 0, score - floor), score == np.inf, np.ones(records)
     while True:
-        mean = total / (size[a] * size[b]) + floor - caution * np.log(np.minimum(size[a], size[b]))
+        mean = total / (size[a] * size[b]) + floor - caution * (np.sqrt(np.minimum(size[a], size[b]).clip(max=LARGE)) - 1)
         mean[demanded & (mean <= lowest) & (mean > -np.inf)] = lowest + 1e-9
         close = np.flatnonzero(mean > lowest)
         if not len(close):

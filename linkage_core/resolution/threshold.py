@@ -9,9 +9,9 @@ import numpy as np
 USUAL, SPREAD = -0.4, 3.0  # of the threshold, on the shipped SVM's scale
 SMOOTHING = 0.5
 FEW = 3  # scores in one place, which make no hill
-FOOT = 0.25  # of a hill's height; any place well below that is as good a valley as another
+FOOT = 0.08  # of a hill's height; any place well below that is as good a valley as another
 
-_PLACES = np.arange(-4, 5, 0.1)
+_PLACES = np.arange(-4.5, 5, 0.1)
 
 
 def valley(scores: np.ndarray) -> float:

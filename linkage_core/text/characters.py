@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkage_core.japanese.spelling import KANJI, fold_spelling
+from linkage_core.japanese.numerals import KANJI_NUMERALS
+from linkage_core.japanese.spelling import KANJI, fold_kana, modernise
 
-SPACE, SILENT, LETTER, DIGIT, IDEOGRAPH, HIRAGANA, KATAKANA, KANA_MARK, REPEAT, POINT, COMMA, BREAK = range(12)
+SPACE, SILENT, LETTER, DIGIT, IDEOGRAPH, NUMERAL, HIRAGANA, KATAKANA, KANA_MARK, REPEAT, POINT, COMMA, BREAK = range(13)
 MAX_FOLDED = 4  # ß is "ss", and ㍿ is 株式会社
 
 _KINDS = [
@@ -19,7 +20,8 @@ _KINDS = [
     (REPEAT, re.compile("々")),
     (HIRAGANA, re.compile("[ぁ-ゖ之]")),
     (KATAKANA, re.compile("[ァ-ヺ]")),
-    (IDEOGRAPH, re.compile(f"[{KANJI}〆〇]")),
+    (NUMERAL, re.compile(f"[{KANJI_NUMERALS}]")),
+    (IDEOGRAPH, re.compile(f"[{KANJI}〆]")),
     (DIGIT, re.compile("[0-9]")),
     (POINT, re.compile(r"\.")),
     (COMMA, re.compile(",")),
@@ -52,12 +54,12 @@ def characters(text: str) -> Characters:
 
 @cache
 def _row(character: str) -> tuple[int, ...]:
-    usual = unicodedata.normalize("NFKC", character)
+    usual = modernise(character) or character
     kind = next((kind for kind, pattern in _KINDS if pattern.match(usual)), SPACE)
     if kind == SPACE and unicodedata.category(character).startswith("M"):
         kind = LETTER
     if unicodedata.category(character) == "So" and kind == LETTER and character != "\ufffd":
         kind = SPACE  # ™ is no part of a name
-    decomposed = unicodedata.normalize("NFD", fold_spelling(usual) if usual > "ぁ" else usual)
+    decomposed = unicodedata.normalize("NFD", fold_kana(usual))
     plain = re.sub("[\u0300-\u036f]", "", decomposed.casefold().translate(_UNACCENTED))
     return (kind, *map(ord, plain[:MAX_FOLDED].ljust(MAX_FOLDED, "\0")))

@@ -3,7 +3,7 @@
 import re
 
 _PLACEHOLDER = re.compile(
-    r"[\W_]*(untitled|no title|title unknown|n[./]? ?a|n\.? ?d|nan|null|none|nil|tbd|unknown( \w+)?|\w+ unknown"
+    r"[\W_]*(untitled|no title|titled in \w+|n[./]? ?a|n\.? ?d|nan|null|none|nil|tbd|unknown( \w+)?|\w+ unknown"
     r"|unidentified( \w+)?|anonymous|anon|undated|not? (dated?|available|applicable|known|recorded|specified)"
     r"|missing|unspecified|無題|無款|なし|無し|\w{0,3}(不明|不詳|未詳)|(題名|タイトル|記載|該当)なし)?[\W_]*",
     re.IGNORECASE,

@@ -1,14 +1,18 @@
-"""Cutting cells into the terms of the CRF paper's section 3.1: words, numbers, runs of kana and single kanji."""
+"""Cutting cells into terms (the CRF paper's section 3.1): words, numbers, numerals, runs of kana and kanji."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from linkage_core.arrays import offsets
+from linkage_core.japanese import numerals
+from linkage_core.japanese.numerals import KANJI_NUMERALS
 from linkage_core.text import characters as kinds
 from linkage_core.text.characters import Characters, characters
+from linkage_core.text.english import NUMBER_WORDS
 from linkage_core.text.interning import MULTIPLIER, Interned, extended, intern, place
 
 WORD, NUMBER, CODE = range(3)  # a code mixes digits and letters, or is too long to be a quantity
@@ -42,7 +46,18 @@ def cut(cells: Sequence[str], most: np.ndarray, people: np.ndarray) -> tuple[Ter
     cell_terms, term_letters, letters, hashes, start, end, person = found
     words = intern(hashes)
     vocabulary = _vocabulary(words.first, term_letters, letters)
+    _read_spelled_numbers(vocabulary)
     return Terms(cell_terms, words.numbers, start, end, person, *_joins(cell_terms, words, vocabulary)), vocabulary
+
+
+def _read_spelled_numbers(vocabulary: Vocabulary) -> None:
+    """Fifteen, fifteenth, 十五 and 拾五 are all 15."""
+    text = vocabulary.letters.tobytes().decode("utf-32-le", "surrogatepass")
+    for word, (start, end) in enumerate(pairwise(vocabulary.word_letters.tolist())):
+        spelled = text[start:end]
+        value = NUMBER_WORDS.get(spelled) if spelled.strip(KANJI_NUMERALS) else numerals.number(spelled)
+        if value is not None:
+            vocabulary.shape[word], vocabulary.number[word] = NUMBER, value
 
 
 @njit(cache=True, nogil=True)
@@ -96,7 +111,7 @@ def _read_term(
         if current != kinds.SILENT:
             if script == kinds.IDEOGRAPH:
                 goes_on = at == first
-            elif script >= kinds.HIRAGANA:
+            elif script >= kinds.NUMERAL:
                 goes_on = current in (script, kinds.KANA_MARK)
             elif previous == kinds.DIGIT and current in (kinds.POINT, kinds.COMMA):
                 digits = 0

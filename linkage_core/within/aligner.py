@@ -26,6 +26,7 @@ class Direction(NamedTuple):
 
     first_pair: int  # of this block, among all the pairs
     records: np.ndarray
+    others: np.ndarray
     matches: Matches
     alignment: Alignment
 
@@ -57,8 +58,8 @@ class Aligner:
 
         def block(pairs: slice) -> np.ndarray:
             records = left[pairs], right[pairs]
-            both = zip(records, self.matches(*records), strict=True)
-            return work(*(Direction(pairs.start, own, found, self.crf.align(found)) for own, found in both))
+            both = zip(records, records[::-1], self.matches(*records), strict=True)
+            return work(*(Direction(pairs.start, ys, xs, found, self.crf.align(found)) for ys, xs, found in both))
 
         longest = int(np.diff(self.first_terms).max(initial=1))
         return np.concatenate(in_blocks(block, len(left), min(2048, COMPARISONS_PER_BLOCK // longest**2 + 1)))

@@ -11,6 +11,7 @@ from linkage_core.resolution.threshold import valley
 
 UNLIKE = -5.0  # any lower score says as little
 CLEAR = 4.0  # a lead of this much is as good as any
+COMMON = 0.35  # the share of records with a close runner-up that look-alikes alone cannot explain
 CLOSE = 1.5  # a runner-up this near the best looks like a second partner
 
 
@@ -27,6 +28,7 @@ class Context:
         self.leads = self._leads(score)
         self.threshold = valley(score[np.maximum(*self.leads) >= 0])
         self.exclusive = self._exclusive() if one_to_one is None else [float(one_to_one)] * 2
+        self.rivalry = min(1, 3 * max(self.exclusive))
         if (candidates.label >= 0).any():
             self.leads = self._leads(np.where(candidates.label == 0, UNLIKE, score))
 
@@ -42,21 +44,19 @@ class Context:
         for end, size, own, other in zip(self.ends, self.candidates.sizes, self.leads, self.leads[::-1], strict=True):
             unclaimed = (other > -CLOSE / 2) & ~(mutual & (own > 0))
             second = maxima(end[unclaimed], self.score[unclaimed], size, -np.inf)
-            found.append(float(np.exp(-5 * (sure @ (self.score - second[end] < CLOSE)) / (sure.sum() + 1))))
+            several = sure @ (self.score - second[end] < CLOSE) / (sure.sum() + 1)
+            found.append(float(np.exp(-((several / COMMON) ** 2))))
         return found
 
     def features(self, probability: np.ndarray | None = None) -> np.ndarray:
         """With the `probability` that an earlier round gave each pair, also what is taken and how much has matched."""
         score, leads, exclusive = self.score, self.leads, self.exclusive
-        both, neither = exclusive[0] * exclusive[1], (1 - exclusive[0]) * (1 - exclusive[1])
+        both = exclusive[0] * exclusive[1]
         mutual = both * np.tanh(3 * np.minimum(*leads))
         found = {
             "score": score,
             "threshold": self.threshold,
             "both exclusive": both,
-            "neither exclusive": neither,
-            "score if neither": neither * score,
-            "threshold if neither": neither * self.threshold,
             "mutual best": mutual,
             "smaller lead": np.minimum(*leads).clip(0, CLEAR),
         }

@@ -12,7 +12,15 @@ from linkage_core.retrieval.tfidf import cosines
 from linkage_core.tables.table import Role
 from linkage_core.text.similarities import SIMILARITIES
 from linkage_core.within.aligner import Aligner, Direction
-from linkage_core.within.measures import FIELD_MATCHED, FIELD_SHARED, FIELD_WEIGHT, MEASURES, measure, spelling_likeness
+from linkage_core.within.measures import (
+    FIELD_MATCHED,
+    FIELD_SHARED,
+    FIELD_WEIGHT,
+    MEASURES,
+    measure,
+    replacements,
+    spelling_likeness,
+)
 
 CONFLICT = 0.2  # two filled cells conflict when neither has this share of its weight matched
 PER_FIELD = ("filled", "equal", "rarity if equal", "spelling", "gap", "low share", "high share", "shared weight")
@@ -76,8 +84,9 @@ def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> tuple
 
 def measured(aligner: Aligner, direction: Direction) -> tuple[Arrays, np.ndarray]:
     """One direction's measures by name, and each field's, of shape (pairs, fields, 3)."""
-    _, records, matches, alignment = direction
-    found, by_field = measure(matches, alignment.labels, records, *aligner.analysis[:3], len(aligner.fields))
+    _, records, others, matches, alignment = direction
+    analysed = *aligner.analysis[:3], len(aligner.fields)
+    found, by_field = measure(matches, alignment.labels, records, *analysed)
     title_weight, title_matched = by_field[:, 0, FIELD_WEIGHT], by_field[:, 0, FIELD_MATCHED]
     side = dict(zip(MEASURES, found.T, strict=True)) | _crf_sums(aligner.crf, alignment.features)
     side["share"] = _ratio(side["matched weight"], side["weight"])
@@ -87,6 +96,8 @@ def measured(aligner: Aligner, direction: Direction) -> tuple[Arrays, np.ndarray
     side["title term share"] = _ratio(terms_matched, title_terms)
     side["title in order"] = _ratio(side.pop("title terms in order") + terms_matched.clip(max=1), title_terms)
     side["whole title"] = side["title share"] ** 4
+    side["replaced"] = replacements(matches, alignment.labels, records, others, *analysed)
+    side["replaced and little else"] = side["replaced"] * side["title in order"]
     side["phrase share"] = _ratio(side["heaviest matched phrase"], side["weight"])
     side["unmatched title weight"] = title_weight - title_matched
     side["unmatched weight"] = side.pop("weight") - side.pop("matched weight")
@@ -95,7 +106,7 @@ def measured(aligner: Aligner, direction: Direction) -> tuple[Arrays, np.ndarray
 
 def speaks_against(name: str) -> bool:
     """Whether more of a general feature makes a match less likely."""
-    return any(word in name for word in ("unmatched", "disagree", "conflict", "gap", "crowded", "missing"))
+    return any(word in name for word in ("unmatched", "disagree", "conflict", "gap", "crowded", "missing", "replaced"))
 
 
 _UNBOUNDED = {

@@ -48,6 +48,7 @@ FIELD_WEIGHT, FIELD_MATCHED, FIELD_SHARED = range(3)  # `shared` counts a match 
 
 # How much of a term's weight each likeness accounts for
 ABBREVIATED, INITIAL_ALONE, NEAR_NUMBER = 0.75, 0.1, 0.25
+TELLING_NUMBER = 0.7  # a number in a title tells records apart even if it is common
 YEARS = 1400, 2100
 
 
@@ -135,6 +136,42 @@ def measure(
                 found[pair, kind] = max(found[pair, kind], rarity[own])
             previous = label
     return found, by_field
+
+
+@njit(cache=True, nogil=True)
+def replacements(
+    matches: Matches,
+    labels: np.ndarray,
+    ys: np.ndarray,
+    xs: np.ndarray,
+    terms: Terms,
+    vocabulary: Vocabulary,
+    statistics: Statistics,
+    width: int,
+) -> np.ndarray:
+    """How telling the words of a title are that the other title has other words in place of.
+
+    A duplicate adds or omits words. Two sheets of one series have the same words around a different place or number.
+    """
+    pair_terms, start, end, similarities = matches.pair_terms, matches.start, matches.end, matches.similarities
+    cell_terms, word, shape, rarity = terms.cell_terms, terms.word, vocabulary.shape, statistics.rarity
+    found = np.zeros(len(ys), np.float32)
+    for pair in range(len(ys)):
+        first, length = cell_terms[ys[pair] * width], cell_terms[ys[pair] * width + 1] - cell_terms[ys[pair] * width]
+        x_first, x_last = cell_terms[xs[pair] * width], cell_terms[xs[pair] * width + 1]
+        after, run, telling = x_first, 0, 0.0
+        for at in range(length + 1):
+            label = labels[pair_terms[pair] + at] if at < length else NULL
+            if at < length:
+                own = word[first + at]
+                if label == NULL or (shape[own] == NUMBER and not similarities[label, FULL : ABBREVIATION + 1].any()):
+                    run, telling = run + 1, max(telling, rarity[own], TELLING_NUMBER * (shape[own] == NUMBER))
+                    continue
+            before = x_last if label == NULL else start[label]
+            if run < length and before <= x_last and 0 < before - after <= 2 * run + 2:
+                found[pair] = max(found[pair], telling)
+            after, run, telling = x_last if label == NULL else end[label], 0, 0.0
+    return found
 
 
 @njit(cache=True, nogil=True)

@@ -22,9 +22,9 @@ from linkage_core.within.learning import corrected, self_trained
 SHIPPED = Path(__file__).with_name("resolver.json")
 FORMAT = 1
 OWN_SHARE = 0.25  # of a pair's log-odds come from its own score, and the rest from its cluster's
-CAUTION = 0.3  # log-odds against a merge as the smaller cluster grows e-fold: a steady difference is no accident
+CAUTION = 0.7  # against merging large clusters, since a difference that many records repeat is no slip
 HOPELESS = -3.0  # log-odds below which clusters are not followed any further
-SHARPNESS = 1.5  # log-odds for each unit of score, when deduplicating
+SHARPNESS = 1.5  # log-odds for each unit of score, where rivals do not count
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,12 @@ class Resolver:
         """Log-odds."""
         context = Context(candidates, self.score(features), one_to_one)
         surroundings = context.features(sigmoid(self.rounds[0].log_odds(context.features())))
-        log_odds = self.rounds[1].log_odds(surroundings)
-        log_odds += self_trained(features, context.score - context.threshold, log_odds)
+        alone = context.score - context.threshold
+        # Where records on both sides have several partners, a rival says nothing.
+        log_odds = context.rivalry * self.rounds[1].log_odds(surroundings) + (1 - context.rivalry) * SHARPNESS * alone
+        own = self_trained(features, alone, log_odds)
+        # The rounds have placed the threshold already, so this only reorders the pairs around it.
+        log_odds += own - np.average(own, weights=sigmoid(log_odds) * sigmoid(-log_odds) + 1e-12)
         return log_odds + corrected(features, surroundings, log_odds, candidates.label)
 
     def deduplicate(self, candidates: Candidates, features: np.ndarray) -> np.ndarray:

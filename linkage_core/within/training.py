@@ -11,6 +11,7 @@ from linkage_core.alignment import training
 from linkage_core.alignment.annotated import Annotated, as_table, read_annotated
 from linkage_core.alignment.matches import NULL, Matches
 from linkage_core.alignment.model import Crf
+from linkage_core.errors import InputError, gettext_noop
 from linkage_core.text.similarities import SIMILARITIES
 from linkage_core.within.aligner import Aligner
 from linkage_core.within.analysis import analyse
@@ -21,9 +22,14 @@ SHIPPED_ALIGNMENTS = Path(__file__).with_name("alignments.jsonl")
 
 
 def train_crf(annotated: Sequence[Annotated], on_iteration: Callable[[], None] = lambda: None) -> Crf:
-    """The shipped CRF, with features for these records' own columns, refined on their alignments."""
+    """A CRF with features for these records' own columns. The shipped alignments keep a few from leading it astray."""
+    annotated = [each for each in annotated if not each.crosses_languages]
+    if not annotated:
+        raise InputError(gettext_noop("None of these alignments is between two records in one language."))
     table = as_table([record for each in annotated for record in (each.left, each.right)])
-    return fit(with_types(shipped("default"), [field.type for field in fields(table, table)]), annotated, on_iteration)
+    crf = with_types(shipped("default"), [field.type for field in fields(table, table)])
+    trained = fit(crf, [*annotated, *read_annotated(SHIPPED_ALIGNMENTS.read_bytes())], on_iteration)
+    return replace(trained, trained_on={**trained.trained_on, "pairs": len(annotated)})
 
 
 def fit(crf: Crf, annotated: Sequence[Annotated], on_iteration: Callable[[], None] = lambda: None) -> Crf:
