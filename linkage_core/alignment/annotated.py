@@ -14,7 +14,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.delimited import Grid, decode
+from linkage_core.tables.encoding import decode
+from linkage_core.tables.grid import Grid
 from linkage_core.tables.headers import role_of_header
 from linkage_core.tables.roles import guess_language
 from linkage_core.tables.table import Role, Table

@@ -1,16 +1,49 @@
 """Reading files and guessing what their columns are for."""
 
-from linkage_core.tables.delimited import Grid, read_grid
+from typing import Any, NamedTuple
+
+from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.formats import read_grid
+from linkage_core.tables.grid import Grid, Layout
 from linkage_core.tables.identity import identify
-from linkage_core.tables.roles import guess_language, guess_roles
+from linkage_core.tables.objects import grid_of_objects
+from linkage_core.tables.options import GUESS, ReadOptions
+from linkage_core.tables.roles import guess_language, guess_roles, in_one_language
 from linkage_core.tables.table import Role, Table
 
-__all__ = ["Grid", "Role", "Table", "read_grid", "read_table"]
+__all__ = ["Grid", "Layout", "ReadOptions", "Reading", "Role", "Table", "read", "read_grid", "read_table", "table_of"]
 
 
-def read_table(data: bytes) -> Table:
+class Reading(NamedTuple):
+    """A table with all that was guessed about it: the table has the language and the roles, and the layout the rest."""
+
+    table: Table
+    layout: Layout
+
+
+def read(data: bytes, options: ReadOptions = GUESS) -> Reading:
+    grid = read_grid(data, options)
+    return Reading(interpret(grid, options), grid.layout)
+
+
+def read_table(data: bytes, options: ReadOptions = GUESS) -> Table:
     """The records of a file, with their ids, their language and each column's role."""
-    grid = read_grid(data)
-    id_column, ids = identify(grid)
-    roles = guess_roles(grid, id_column)
-    return Table(grid.columns, roles, guess_language(grid, roles), ids, grid.rows)
+    return read(data, options).table
+
+
+def table_of(records: Any, options: ReadOptions = GUESS) -> Table:
+    """The same, from a list of dicts or a DataFrame."""
+    grid = grid_of_objects(records)
+    if not grid.rows:
+        raise InputError(gettext_noop("There are no records."))
+    return interpret(grid, options)
+
+
+def interpret(grid: Grid, options: ReadOptions) -> Table:
+    given = {grid.position(column): Role(role) for column, role in options.roles.items()}
+    named_id = next((grid.columns[at] for at, role in given.items() if role is Role.ID), None)
+    id_column, ids = identify(grid, named_id if options.id_column is None else options.id_column, passed_over=given)
+    sample = grid.sample()
+    roles = guess_roles(sample, id_column, given)
+    language = options.language or guess_language(sample, roles)
+    return Table(grid.columns, in_one_language(sample, roles, language, given), language, ids, grid.rows)

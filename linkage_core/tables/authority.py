@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.delimited import read_grid
+from linkage_core.tables.formats import read_grid
 from linkage_core.tables.headers import header_words, role_of_header
 from linkage_core.tables.limits import MAX_ARTISTS, MAX_GENERATION, MAX_NAME_LENGTH
 from linkage_core.tables.table import Role

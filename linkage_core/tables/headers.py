@@ -11,8 +11,9 @@ MAX_HEADER_LENGTH = 40  # anything longer is a value, whatever words it holds
 _PATTERNS = [
     (
         Role.IGNORED,
-        r"\b(url|uri|link|image|thumbnail|holder|repository|museum|credit|licen[cs]e|rights|modified|updated)\b"
-        r"|所蔵|収蔵|画像|リンク|ライセンス|寄贈|更新日|確認日",
+        r"\b(urls?|uri|links?|images?|thumbnails?|holder|repository|museum|credit|licen[cs]e|rights|modified|updated"
+        r"|owner|donor|provenance|datestamp|timestamp)\b|^(holding )?(institution|collection|gallery) (name|title)$"
+        r"|(所蔵|収蔵)(?!品?(番号|no|id)|品名)|所有者|館名|機関名|画像|リンク|ライセンス|寄贈|更新日|確認日",
     ),
     (
         Role.OTHER,
@@ -20,20 +21,23 @@ _PATTERNS = [
         r"(id|bio|nationality|role|gender|begin|end|birth|death|dates?|prefix|suffix)\b"
         r"|\b(department|medium|materials?|technique|dimensions|size|genre|type|description|notes?|institution"
         r"|publisher|venue|journal|address|city|price|classification|category|culture|inscriptions?|object name"
-        r"|accession (year|date)|acquisition|book ?title|job title)\b"
-        r"|材質|品質|技法|寸法|法量|分類|種別|種類|解説|説明|概要|備考|版元|出版者|出版社|住所|場所|制作地|都道府県|市区町村|生没|指定",
+        r"|accession (year|date)|acquisition|acquired|book ?title|job title|format|exhibitions?|subjects?|place"
+        r"|(style|term|theme|file) (titles?|name))\b"
+        r"|材質|品質|技法|寸法|法量|分類|種別|種類|解説|説明|概要|備考|版元|出版者|出版社|住所|場所|制作地|都道府県|市区町村|生没|指定"
+        r"|素材|形状|形態|生年|没年|出版地|(受入|購入|取得|登録)(年|日)|(作者|作家|絵師|著者)(id|番号|コード)"
+        r"|(かな|カナ|よみ|ヨミ|読み?|ふりがな|フリガナ)$",
     ),
     (
         Role.ID,
         r"(^|\b)(id|identifier|uuid|guid|key)$|^(object|record|item|work)id$|^no$"
         r"|\b(object|accession|inventory|catalog(ue)?|reference|record|item|registration) (number|no|code)\b"
-        r"|(資料|管理|作品|登録|整理|列品|目録|請求|台帳)(番号|記号|no|id)|^番号$|識別子",
+        r"|(資料|管理|作品|登録|整理|列品|目録|請求|台帳|[所収館]蔵品?) ?(番号|記号|no|id)|^番号$|識別子",
     ),
     (Role.SERIES, r"\b(series|portfolio|serie|reeks)\b|シリーズ|揃物|叢書|連作"),
     (
         Role.ARTIST,
         r"\b(artists?|authors?|creators?|makers?|designers?|painters?|kunstenaar)\b"
-        r"|作者|絵師|作家|著者|画家|画工|筆者",
+        r"|作者|絵師|作家|著者|画家|画工|筆者|作成者",
     ),
     (
         Role.DATE,
@@ -55,6 +59,8 @@ def header_words(header: str) -> str:
 
 
 def role_of_header(header: str) -> Role | None:
+    if len(header) > MAX_HEADER_LENGTH and " " not in header:  # the path of a nested value
+        header = ".".join(header.split(".")[-2:])
     if len(header) > MAX_HEADER_LENGTH:
         return None
     words = header_words(header)

@@ -3,9 +3,10 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Container, Iterable, Sequence
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.delimited import Grid
+from linkage_core.tables.grid import Grid
 from linkage_core.tables.headers import header_words, role_of_header
 from linkage_core.tables.table import Role
 
@@ -14,22 +15,29 @@ MAX_ID_LENGTH = 500
 _CODE = re.compile(r"[^\s\d]{0,12}\d\S{0,40}")
 
 
-def identify(grid: Grid) -> tuple[int | None, list[str]]:
-    """The id column, if there is one, and each row's id."""
-    for column, name in enumerate(grid.columns):
+def identify(grid: Grid, given: str | None = None, passed_over: Container[int] = ()) -> tuple[int | None, list[str]]:
+    """The id column, if there is one, and each row's id. `given` names the column, or is empty to have none."""
+    if given is not None:
+        return (grid.position(given), _checked_ids(grid, grid.position(given))) if given else (None, _content_ids(grid))
+    columns = [(column, name) for column, name in enumerate(grid.columns) if column not in passed_over]
+    for column, name in columns:
         if header_words(name) == "id":
             return column, _checked_ids(grid, column)
     # Any other column is only likely to be the id, so one that repeats is passed over rather than refused.
-    named = [column for column, name in enumerate(grid.columns) if role_of_header(name) is Role.ID]
-    for column in named + ([0] if _looks_like_codes(grid) else []):
+    named = [column for column, name in columns if role_of_header(name) is Role.ID]
+    for column in named + ([0] if 0 not in passed_over and _looks_like_codes(grid) else []):
         ids = _values(grid, column)
-        if len(set(ids)) == len(ids) and all(0 < len(id_) <= MAX_ID_LENGTH for id_ in ids):
+        if _are_usable(ids):
             return column, ids
     return None, _content_ids(grid)
 
 
 def _values(grid: Grid, column: int) -> list[str]:
     return [row[column].strip() for row in grid.rows]
+
+
+def _are_usable(ids: Sequence[str]) -> bool:
+    return all(ids) and len(set(ids)) == len(ids) and max(map(len, ids)) <= MAX_ID_LENGTH
 
 
 def _looks_like_codes(grid: Grid) -> bool:
@@ -42,6 +50,8 @@ def _looks_like_codes(grid: Grid) -> bool:
 
 def _checked_ids(grid: Grid, column: int) -> list[str]:
     ids = _values(grid, column)
+    if _are_usable(ids):
+        return ids
     first_rows: dict[str, int] = {}
     for id_, row in zip(ids, grid.row_numbers, strict=True):
         if not id_:
@@ -60,13 +70,18 @@ def _checked_ids(grid: Grid, column: int) -> list[str]:
     return ids
 
 
+def content_digest(cells: Iterable[str]) -> str:
+    """Neither column order nor empty columns matter, nor the kind of line break."""
+    content = "\x1f".join(sorted(filter(None, map(str.strip, cells)))).replace("\r\n", "\n")
+    return hashlib.blake2b(content.encode(), digest_size=8).hexdigest()
+
+
 def _content_ids(grid: Grid) -> list[str]:
-    """A hash of the row, and which occurrence of that row it is. Neither column order nor empty columns matter."""
+    """A hash of the row, and which occurrence of that row it is."""
     seen: Counter[str] = Counter()
     ids = []
     for row in grid.rows:
-        content = "\x1f".join(sorted(filter(None, map(str.strip, row))))
-        digest = hashlib.blake2b(content.encode(), digest_size=8).hexdigest()
+        digest = content_digest(row)
         seen[digest] += 1
         ids.append(f"{digest}-{seen[digest]}")
     return ids

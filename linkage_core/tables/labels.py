@@ -1,7 +1,7 @@
 """Files of pairs: labels to learn from, and the truth to measure against."""
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.delimited import read_grid
+from linkage_core.tables.formats import read_grid
 from linkage_core.tables.headers import header_words
 from linkage_core.tables.table import Table
 

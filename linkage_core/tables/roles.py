@@ -1,16 +1,13 @@
 """Guessing each column's role and the table's language: from the header, and where that is silent from the values."""
 
-import heapq
 import re
-import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from statistics import median
 
-from linkage_core.tables.delimited import Grid
+from linkage_core.tables.grid import Grid
 from linkage_core.tables.headers import role_of_header
 from linkage_core.tables.table import Role
 
-SAMPLE_ROWS = 500
 MAX_TITLE_LENGTH = 200  # a column whose typical value is longer holds descriptions
 
 _JAPANESE = re.compile("[ぁ-ヿ㐀-鿿ｦ-ﾟ]")
@@ -28,13 +25,14 @@ _PERSON = re.compile(
 _SERIES = re.compile(r"(?i).*(views|stations|series|scenes|famous|[景次集揃]$|名所|之内)")
 
 
-def guess_roles(grid: Grid, id_column: int | None) -> list[Role]:
-    sample = _sample(grid)
-    values = [[cell for row in sample if (cell := row[column].strip())] for column in range(len(grid.columns))]
-    roles = [role_of_header(name) for name in grid.columns]
+def guess_roles(sample: Grid, id_column: int | None, given: Mapping[int, Role]) -> list[Role]:
+    values = _values(sample)
+    roles = [role_of_header(name) for name in sample.columns]
     for column, cells in enumerate(values):
         if column == id_column:
             roles[column] = Role.ID
+        elif column in given:
+            roles[column] = Role.OTHER if given[column] is Role.ID else given[column]
         elif _mostly(_URL.match, cells) or (roles[column] in (None, Role.OTHER) and _holds_holders(cells)):
             roles[column] = Role.IGNORED
         elif roles[column] is Role.ID or (roles[column] is None and _repeats(cells) and _mostly(_MEDIUM.match, cells)):
@@ -52,20 +50,41 @@ def guess_roles(grid: Grid, id_column: int | None) -> list[Role]:
     return [role or Role.OTHER for role in roles]
 
 
-def guess_language(grid: Grid, roles: Sequence[Role]) -> str:
+def guess_language(sample: Grid, roles: Sequence[Role]) -> str:
     """The language of the fullest title column, or of the first among those that are about as full."""
-    sample = _sample(grid)
-    titles = [[row[at] for row in sample if row[at].strip()] for at, role in enumerate(roles) if role is Role.TITLE]
+    titles = [cells for cells, role in zip(_values(sample), roles, strict=True) if role is Role.TITLE]
     most = max(map(len, titles), default=0)
-    texts = next(cells for cells in titles if len(cells) >= 0.8 * most) if most else [" ".join(row) for row in sample]
+    fullest = (cells for cells in titles if most and len(cells) >= 0.8 * most)
+    return _language(next(fullest, [" ".join(row) for row in sample.rows]))
+
+
+def in_one_language(sample: Grid, roles: Sequence[Role], language: str, given: Container[int]) -> list[Role]:
+    """Where a file has its titles, say, in several languages, only those in the table's language keep the role."""
+    values, kept = _values(sample), list(roles)
+    for role in Role.TITLE, Role.SERIES, Role.ARTIST:
+        columns = [at for at, cells in enumerate(values) if roles[at] is role and cells]
+        own = [at for at in columns if _language(values[at]) == language and not _is_translation(sample, values, at)]
+        if own and max(len(values[at]) for at in own) >= 0.5 * max(len(values[at]) for at in columns):
+            for at in columns:
+                if at not in own and at not in given:
+                    kept[at] = Role.OTHER
+    return kept
+
+
+def _is_translation(sample: Grid, values: list[list[str]], column: int) -> bool:
+    """Chinese looks like Japanese, but a file that has both repeats the header."""
+    first = sample.columns[column].removesuffix(f" ({column + 1})")
+    return first in sample.columns[:column] and _language(values[column]) == "ja"
+
+
+def _language(texts: Sequence[str]) -> str:
     # A Japanese character says about as much as three letters.
     japanese = sum(3 * len(_JAPANESE.findall(text)) > len(_LATIN.findall(text)) for text in texts)
     return "ja" if japanese > 0.4 * len(texts) else "en"
 
 
-def _sample(grid: Grid) -> list[list[str]]:
-    """Drawn by hash, so that the order of rows changes no guess."""
-    return heapq.nsmallest(SAMPLE_ROWS, grid.rows, key=lambda row: zlib.crc32("".join(row).encode()))
+def _values(grid: Grid) -> list[list[str]]:
+    return [[cell for row in grid.rows if (cell := row[column].strip())] for column in range(len(grid.columns))]
 
 
 def _mostly(matches: Callable[[str], object], cells: list[str]) -> bool:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from linkage_core.embeddings.corpus import passages
 from linkage_core.embeddings.tokens import JAPANESE
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.delimited import Grid, read_grid
+from linkage_core.tables.formats import read_grid
+from linkage_core.tables.grid import Grid
 from linkage_core.tables.headers import header_words, role_of_header
 from linkage_core.tables.limits import MAX_PAIRS, MAX_TERM_LENGTH
 from linkage_core.tables.table import Role

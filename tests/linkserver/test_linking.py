@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from linkage_core import link
-from linkage_core.tables.delimited import MAX_CELL_LENGTH
+from linkage_core.tables.limits import MAX_CELL_LENGTH
 from linkserver.blobs.models import Blob
 from linkserver.dashboard.services import SAMPLE
 from linkserver.linking.evidence import pack, unpack

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linkage_core import InputError
-from linkage_core.tables import Role, read_table
+from linkage_core.tables import ReadOptions, Role, read, read_table
 
 ROWS = [
     ["0033", "神奈川沖浪裏", "冨嶽三十六景", "葛飾北斎", "天保2年"],
@@ -41,6 +41,88 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
     assert table.ids == ["0033", "9e42", "1921.10", "A-4"]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [
+        ("cp932", "髙橋①～"),
+        ("cp932", "神奈川沖浪裏"),
+        ("euc_jp", "神奈川沖浪裏"),
+        ("utf-8", "Tōkaidō 雪"),
+        ("cp1252", "Café at Nîmes – “Été”"),
+    ],
+)
+@pytest.mark.parametrize("plain_rows", [2, 5000])
+def test_the_first_letter_beyond_ascii_may_come_late(encoding, title, plain_rows):
+    rows = [["id", "title"], *([f"a{n}", f"Print number {n}"] for n in range(plain_rows)), ["z", title], ["y", "End"]]
+    assert read_table(saved(rows).encode(encoding)).rows == rows[1:]
+
+
+def test_cells_keep_their_line_breaks_and_html_and_wide_spaces_are_empty():
+    table = read_table('ID,TITLE,Artist\n\u3000,\u3000,\u3000\n1,"<i>Snow</i><br>\r\nat night",\u3000\n'.encode())
+    assert (table.rows, " ".join(table.roles)) == ([["1", "<i>Snow</i><br>\r\nat night", "\u3000"]], "id title artist")
+
+
+@pytest.mark.parametrize(
+    ("role", "headers"),
+    [
+        (Role.TITLE, "作品名,資料名,題名,名称,収蔵品名,Title of work,object_title"),
+        (Role.SERIES, "シリーズ名,Series Title"),
+        (Role.ARTIST, "作者,絵師,作者名,Artist Display Name,artist_title"),
+        (Role.DATE, "制作年,時代世紀,Object Date"),
+        (Role.ID, "資料番号,収蔵品番号,Object Number,ACCESSION NO."),
+        (Role.IGNORED, "所蔵者,所蔵館名称,機関名称,Holder,Museum Name,Institution Name"),
+        (Role.OTHER, "材質,技法名称,Medium,medium_title,department_title,作品名かな,date_acquired,作者生年"),
+    ],
+)
+def test_headers_name_their_roles(role, headers):
+    for header in headers.split(","):
+        assert read_table(f"{header},notes\nx,y\n".encode()).roles[0] is role, header
+
+
+def test_the_holder_and_the_medium_are_never_the_title():
+    rows = [[f"P{n}", "The Museum of Fine Prints", "Woodblock print; ink and colour on paper"] for n in range(5)]
+    assert Role.TITLE not in read_table(saved([list("abc"), *rows]).encode()).roles
+
+
+def test_of_titles_in_two_languages_those_in_the_tables_language_are_compared():
+    data = "id,作品名,Title\n1,凱風快晴,Red Fuji\n".encode()
+    assert (read_table(data).language, read_table(data).roles) == ("ja", ["id", "title", "other"])
+    assert read_table(data, ReadOptions(language="en")).roles == ["id", "other", "title"]
+
+
+def test_the_guesses_are_reported():
+    _, layout = read(("目録\n\n" + saved([HEADER, *ROWS], ";")).encode("cp932"))
+    assert (layout.format, layout.encoding, layout.separator, layout.header_row) == ("CSV", "cp932", ";", 3)
+
+
+def test_every_guess_can_be_overridden():
+    data = "id:title:date\nid:code:Город\n1:b:Москва\n1:c:Тверь\n".encode("koi8-r")
+    options = ReadOptions("koi8-r", ":", header_row=2, id_column="Code", language="ja", roles={"Город": "artist"})
+    table = read_table(data, options)
+    assert (table.ids, table.language, table.roles) == (["b", "c"], "ja", ["other", "id", "artist"])
+    assert table.rows[0] == ["1", "b", "Москва"]
+    assert len(read_table(b"id,title\n1,a\n1,b\n", ReadOptions(id_column=""))) == 2
+    assert read_table(b"7,Red Fuji\n9,Snow\n", ReadOptions(header_row=0)).ids == ["7", "9"]
+    assert read_table(b"Red Fuji\nSnow, Moon\n", ReadOptions(separator="none")).rows == [["Red Fuji"], ["Snow, Moon"]]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"encoding": "ascii"}, "Line 1 is not ascii"),
+        ({"encoding": "zlib"}, "not an encoding"),
+        ({"separator": "tabs"}, "not one of: comma, tab"),
+        ({"header_row": 9}, "Row 9 is empty"),
+        ({"id_column": "絵師"}, "Row 3 repeats the id"),
+        ({"roles": {"題": "title"}}, "no column “題”. The columns are: 資料番号"),
+        ({"roles": {"絵師": "painter"}}, "not one of: id, title"),
+    ],
+)
+def test_a_wrong_option_is_named(options, message):
+    with pytest.raises(InputError, match=message):
+        read_table(CLEAN.encode(), ReadOptions(**options))
+
+
 def test_roles_come_from_the_values_when_the_header_says_nothing():
     rows = [[*row, "東京国立博物館"] for row in ROWS]
     assert read_table(saved([list("abcdef"), *rows]).encode()).roles == [*ROLES, Role.IGNORED]
@@ -61,8 +143,8 @@ def test_without_a_usable_id_column_ids_follow_the_content_and_not_the_row():
     assert table.sorted_by_id() == reordered.sorted_by_id()
 
 
-def test_empty_and_repeated_header_cells_get_names():
-    assert read_table(b"id,title,,title\n1,a,b,c\n").columns == ["id", "title", "(3)", "title (4)"]
+def test_empty_and_repeated_header_cells_get_names_unless_the_column_is_empty_too():
+    assert read_table(b"id,title,,title,,\n1,a,b,c,,\n").columns == ["id", "title", "(3)", "title (4)"]
 
 
 @pytest.mark.parametrize(
@@ -80,6 +162,7 @@ def test_empty_and_repeated_header_cells_get_names():
         (b"id,title\n7,a\n,b\n", "Row 3 has no value in the id column"),
         (b"id,title\n7,a\n8,Snow, Moon\n", "Row 3 has 3 cells"),
         (b'id,title\n7,a\n8,"Snow\n9,b\n', "Row 3 has a quotation mark"),
+        (CLEAN.encode()[:-2], "Line 5 is not utf-8"),
         (b"1,Red Fuji,1831\n2,Night Snow,1833\n", "Row 1 looks like a record"),
     ],
 )

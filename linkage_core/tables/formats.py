@@ -1,0 +1,69 @@
+"""Telling a file's format from its content, never from its name."""
+
+import re
+
+from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.citations import is_list_of_citations, read_citations
+from linkage_core.tables.delimited import read_delimited
+from linkage_core.tables.encoding import text_and_encoding
+from linkage_core.tables.grid import Grid
+from linkage_core.tables.json_records import read_json
+from linkage_core.tables.limits import MAX_NESTED_BYTES, check_bytes
+from linkage_core.tables.options import GUESS, NO_SEPARATOR, ReadOptions
+from linkage_core.tables.unpacking import gunzipped
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NO_TABLE = re.compile(r"(?is)\s*(%PDF|\{\\rtf|(<\?xml[^>]*>\s*)?<(!doctype html|html\b))")
+_BINARY = re.compile("[\x00-\x08]")
+_FENCE = re.compile(r"\s*```\w*(?=[\r\n])")
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
+_XML = re.compile(r"\s*<[?!\w]")
+
+
+def read_grid(data: bytes, options: ReadOptions = GUESS, may_be_empty: bool = False) -> Grid:
+    data = gunzipped(data)
+    if data.startswith(_WORKBOOKS):
+        from linkage_core.tables.workbooks import read_workbook
+
+        grid = read_workbook(data, options)
+    else:
+        text, encoding = text_and_encoding(data, options.encoding)
+        grid = _read_text(_checked(text), len(data), options).found_in(encoding=encoding)
+    if grid.rows or may_be_empty:
+        return grid
+    if row := grid.layout.header_row:
+        raise InputError(gettext_noop("The file is empty: it has column names in row %(row)s but no records."), row=row)
+    raise InputError(gettext_noop("The file is empty: it has no records."))
+
+
+def _checked(text: str | None) -> str:
+    if text is None or _NO_TABLE.match(text) or _BINARY.search(text, 0, 1024):
+        raise InputError(
+            gettext_noop(
+                "The file is not a table: row 1 is not text in a known format and encoding. "
+                "Save it as CSV in UTF-8, or as an Excel workbook."
+            )
+        )
+    if "\x00" in text:
+        line = text.count("\n", 0, text.index("\x00")) + 1
+        raise InputError(gettext_noop("The file is damaged: line %(line)s holds a null character."), line=line)
+    return text
+
+
+def _read_text(text: str, size: int, options: ReadOptions) -> Grid:
+    if fence := _FENCE.match(text):  # pasted from a chat or a wiki
+        text = text[fence.end() :].rstrip().removesuffix("```")
+    if options.separator == NO_SEPARATOR:
+        return read_citations(text)
+    if options.separator is None:
+        if _JSON.match(text):
+            check_bytes(size, MAX_NESTED_BYTES)
+            return read_json(text, options)
+        if _XML.match(text):
+            from linkage_core.tables.xml_records import read_xml
+
+            check_bytes(size, MAX_NESTED_BYTES)
+            return read_xml(text, options)
+        if options.header_row is None and is_list_of_citations(text):
+            return read_citations(text)
+    return read_delimited(text, options)

@@ -1,0 +1,147 @@
+"""Rows as people lay them out: a title above the header, empty rows and empty header cells."""
+
+import heapq
+import re
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.headers import header_words, role_of_header
+from linkage_core.tables.limits import check_size
+from linkage_core.tables.options import listed
+
+HEAD_ROWS = 30  # the separator and the header are looked for in this many rows
+SAMPLE_ROWS = 500  # and the roles in this many
+
+_NUMBER = re.compile(r"\s*\d+(\.\d+)?\s*")
+
+Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
+
+
+class Layout(NamedTuple):
+    """Where in the file the table was found. What does not apply to the format is None."""
+
+    format: str = ""
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    sheets: Sequence[str] = ()  # all that there are to choose from
+    header_row: int | None = None
+
+
+class Grid(NamedTuple):
+    columns: list[str]  # distinct and never empty
+    rows: list[list[str]]  # each as wide as `columns`
+    row_numbers: Sequence[int]
+    layout: Layout = Layout()
+
+    def found_in(self, **layout: str | Sequence[str] | None) -> "Grid":
+        return self._replace(layout=self.layout._replace(**layout))  # type: ignore[arg-type]
+
+    def sample(self) -> "Grid":
+        """Drawn by hash, so that the order of rows changes no guess."""
+        rows = heapq.nsmallest(SAMPLE_ROWS, self.rows, key=lambda row: zlib.crc32("".join(row).encode()))
+        return self._replace(rows=rows, row_numbers=())
+
+    def position(self, column: str) -> int:
+        """Of a column that the user names, in any letter case."""
+        if column in self.columns:
+            return self.columns.index(column)
+        if (words := header_words(column)) and words in (names := list(map(header_words, self.columns))):
+            return names.index(words)
+        raise InputError(
+            gettext_noop("There is no column “%(column)s”. The columns are: %(columns)s."),
+            column=column,
+            columns=listed(self.columns),
+        )
+
+
+def is_filled(cells: Sequence[str]) -> bool:
+    return bool(cells and (cells[0].strip() or "".join(cells).strip()))
+
+
+def known_names(cells: Sequence[str]) -> int:
+    return sum(role_of_header(cell) is not None for cell in cells)
+
+
+def grid_of(rows: list[Row], header_row: int | None = None) -> Grid:
+    """`rows` are those that hold anything."""
+    if not rows:
+        raise InputError(gettext_noop("The file is empty: row 1 should name the columns."))
+    number, header = find_header(rows, header_row)
+    # Exports that were joined end to end repeat their header.
+    body = [row for row in rows if row[0] > number and row[1] != header]
+    width = len(header)
+    check_size(len(body), width)
+    uneven = [row for row in body if len(row[1]) != width]
+    if header_row is None:
+        _check_header((number, header), mostly_uneven=2 * len(uneven) >= len(body))
+    for row in uneven:
+        _even_out(row, width)
+    cells = [cells for _, cells in body]
+    names = column_names(header)
+    unused = {at for at in range(width) if not header[at].strip() and not any(row[at].strip() for row in cells)}
+    if unused:
+        kept = [at for at in range(width) if at not in unused]
+        names, cells = [names[at] for at in kept], [[row[at] for at in kept] for row in cells]
+    return Grid(names, cells, [number for number, _ in body], Layout(header_row=number))
+
+
+def find_header(rows: list[Row], given: int | None = None) -> Row:
+    """A row of known column names that is fuller than all above it, or else the first about as full as the rest."""
+    if given == 0:
+        return 0, [""] * max(len(cells) for _, cells in rows)
+    if given is not None:
+        if header := next((row for row in rows if row[0] == given), None):
+            return header
+        raise InputError(gettext_noop("Row %(row)s is empty, so it cannot name the columns."), row=given)
+    head = rows[:HEAD_ROWS]
+    check_size(0, max(len(cells) for _, cells in head))
+    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in head]
+    for at, row in enumerate(head):
+        if known_names(row[1]) >= max(2, filled[at] / 2) and filled[at] > max(filled[:at], default=0):
+            return row
+    return next(row for row, count in zip(head, filled, strict=True) if 2 * count > max(filled))
+
+
+def column_names(header: Sequence[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, 1):
+        name = cell.strip()
+        while not name or name in names:
+            name = f"{name} ({position})".strip()
+        names[name] = None
+    return list(names)
+
+
+def _check_header(header: Row, mostly_uneven: bool) -> None:
+    number, cells = header
+    names = [cell for cell in cells if cell.strip()]
+    # A sentence may hold the word "title" too, so a lone column must be called nothing else.
+    if known_names(names) and not (len(cells) == 1 and (len(names[0].split()) > 1 or "." in names[0])):
+        return
+    if len(cells) == 1 or mostly_uneven:
+        raise InputError(
+            gettext_noop("The file is not a table: row %(row)s does not name columns that the other rows fill."),
+            row=number,
+        )
+    if any(_NUMBER.fullmatch(name) for name in names):
+        raise InputError(
+            gettext_noop("Row %(row)s looks like a record. Add a row above it that names the columns."), row=number
+        )
+
+
+def _even_out(row: Row, width: int) -> None:
+    number, cells = row
+    if "".join(cells[width:]).strip():
+        raise InputError(
+            gettext_noop(
+                "Row %(row)s has %(cells)s cells but the header names %(columns)s columns. "
+                "Put quotation marks around a value that holds the separator."
+            ),
+            row=number,
+            cells=len(cells),
+            columns=width,
+        )
+    cells[:] = (cells + [""] * width)[:width]
