@@ -30,7 +30,7 @@ def json_lines(values: Iterable[Any]) -> Iterator[bytes]:
 
 def delimited(rows: Iterable[Row], **dialect: Any) -> Iterator[str]:
     """Each row's line. An apostrophe goes before a value that a spreadsheet would run as a formula."""
-    return map(csv.writer(_Echo(), **dialect).writerow, ([_as_text(value) for value in row] for row in rows))
+    return map(csv.writer(_Echo(), **dialect).writerow, ([as_text(value) for value in row] for row in rows))
 
 
 def csv_file(rows: Iterable[Row]) -> Iterator[bytes]:
@@ -38,7 +38,7 @@ def csv_file(rows: Iterable[Row]) -> Iterator[bytes]:
     yield from in_parts(delimited(rows))
 
 
-def _as_text(value: Value) -> Value:
+def as_text(value: Value) -> Value:
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS) else value
 
 

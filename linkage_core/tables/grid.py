@@ -15,6 +15,7 @@ HEAD_ROWS = 30  # the separator and the header are looked for in this many rows
 SAMPLE_ROWS = 500  # and the roles in this many
 
 _NUMBER = re.compile(r"\s*\d+(\.\d+)?\s*")
+_TOTAL = re.compile(r"(?i)(totals?|合計|総計)[:：]?[\s\d.,]*\d[件点]?")
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 
@@ -72,6 +73,8 @@ def grid_of(rows: list[Row], header_row: int | None = None) -> Grid:
     number, header = find_header(rows, header_row)
     # Exports that were joined end to end repeat their header.
     body = [row for row in rows if row[0] > number and row[1] != header]
+    if len(header) > 1 and len(body) > 1 and _TOTAL.fullmatch(" ".join(body[-1][1]).strip()[:200]):
+        body.pop()
     width = len(header)
     check_size(len(body), width)
     uneven = [row for row in body if len(row[1]) != width]

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 
@@ -70,9 +71,14 @@ def _checked_ids(grid: Grid, column: int) -> list[str]:
     return ids
 
 
+def plain_value(cell: str) -> str:
+    """Without what may change when a file is merely saved again: kinds of space and line break, and Unicode's forms."""
+    return " ".join(unicodedata.normalize("NFKC", cell).replace("〜", "~").split())
+
+
 def content_digest(cells: Iterable[str]) -> str:
-    """Neither column order nor empty columns matter, nor the kind of line break."""
-    content = "\x1f".join(sorted(filter(None, map(str.strip, cells)))).replace("\r\n", "\n")
+    """Neither column order nor empty columns matter."""
+    content = "\x1f".join(sorted(filter(None, map(plain_value, cells))))
     return hashlib.blake2b(content.encode(), digest_size=8).hexdigest()
 
 

@@ -2,6 +2,7 @@
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.tables.formats import read_grid
+from linkage_core.tables.grid import Grid
 from linkage_core.tables.headers import header_words
 from linkage_core.tables.table import Table
 
@@ -9,8 +10,11 @@ _LABELS = {"1": True, "1.0": True, "true": True, "yes": True, "0": False, "0.0":
 
 
 def read_labels(data: bytes, left: Table, right: Table | None) -> dict[tuple[str, str], bool]:
+    return labels_of(read_grid(data, may_be_empty=True), left, right)
+
+
+def labels_of(grid: Grid, left: Table, right: Table | None) -> dict[tuple[str, str], bool]:
     """Rows of `left_id,right_id,label`. Without a `label` column every pair is a true one."""
-    grid = read_grid(data, may_be_empty=True)
     names = [header_words(name) for name in grid.columns]
     if "left id" not in names or "right id" not in names:
         raise InputError(gettext_noop("A file of pairs needs the columns left_id and right_id."))

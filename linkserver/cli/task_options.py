@@ -8,6 +8,7 @@ from linkage_core.api import read_task
 from linkage_core.embeddings.encoder import DEFAULT_MODEL
 from linkage_core.files import read_file
 from linkage_core.task import Settings, Task
+from linkserver.cli.read_options import add_read_arguments, table_from
 
 _NUMBERS = {
     "alpha": "the title's weight",
@@ -26,6 +27,7 @@ def add_task_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="whether a record has at most one partner (inferred by default)",
     )
+    add_read_arguments(parser)
     known = parser.add_argument_group("what you know already")
     known.add_argument("--artists", type=Path, metavar="FILE.csv", help="an authority list: names and aliases")
     known.add_argument("--glossary", type=Path, metavar="FILE.csv", help="Japanese terms and their English")
@@ -60,7 +62,7 @@ def task_from(arguments: argparse.Namespace, **chosen: Any) -> Task:
     crf = read_file(arguments.model, _read_model) if arguments.model else None
     settings = Settings(crf=crf, **{name: getattr(arguments, name) for name in names}, **chosen)
     files = arguments.artists, arguments.glossary, arguments.mapping
-    return read_task(arguments.left, arguments.right, arguments.labels, settings, *files)
+    return read_task(table_from(arguments, "left"), table_from(arguments, "right"), arguments.labels, settings, *files)
 
 
 def _read_model(data: bytes) -> dict[str, Any]:

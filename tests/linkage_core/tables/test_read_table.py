@@ -31,6 +31,8 @@ CLEAN = saved([HEADER, *ROWS])
         *(saved([HEADER, *ROWS], separator).encode() for separator in (";", "\t", ", ")),
         *(saved([HEADER, *ROWS], newline=newline).encode() for newline in ("\r\n", "\r", "\n\n", "\n,,,,\n")),
         ("Museum export,,,,\n\n" + CLEAN).encode(),
+        (CLEAN + "合計,,,,4\n").encode(),
+        f"```csv\n{CLEAN}```\n".encode(),
         ("sep=;\n" + saved([HEADER, *ROWS], ";")).encode(),
         saved([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]).encode(),
     ],
