@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "linkserver.training",
     "linkserver.embeddings",
     "linkserver.linking",
+    "linkserver.reimports",
     "linkserver.evaluation",
     "linkserver.review",
     "linkserver.dashboard",

@@ -16,6 +16,8 @@ from linkserver.evaluation.views import evaluations
 from linkserver.linking import views as linking
 from linkserver.linking.api import Clusters, Linkages, Runs
 from linkserver.linking.link_api import Links
+from linkserver.reimports import views as reimports
+from linkserver.reimports.api import Changes, Reimports
 from linkserver.rest.jobs import Jobs
 from linkserver.review import views as review
 from linkserver.review.annotation import annotate
@@ -25,6 +27,8 @@ from linkserver.web.errors import bad_request, no_such_endpoint, server_error
 
 api = SimpleRouter()
 api.register("datasets", Datasets, "dataset")
+api.register("reimports", Reimports, "reimport")
+api.register("changes", Changes, "change")
 api.register("linkages", Linkages, "linkage")
 api.register("jobs", Jobs, "job")
 api.register("links", Links, "link")
@@ -45,6 +49,8 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", signed_in(dashboard.home)),
     path("admin/sample/", signed_in(dashboard.sample), name="sample"),
+    path("admin/dataset/<int:dataset_id>/update/", signed_in(reimports.upload), name="reimport-upload"),
+    path("admin/update/<int:reimport_id>/", signed_in(reimports.reimport), name="reimport"),
     path("admin/review/<int:linkage_id>/", signed_in(review.queue), name="review-queue"),
     path("admin/review/<int:linkage_id>/<int:record_id>/", signed_in(review.record), name="review-record"),
     path("admin/review/<int:linkage_id>/alignment/<int:link_id>/", signed_in(annotate), name="review-alignment"),

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from linkage_core.api import ranking_stages
-from linkage_core.exports.text import as_text
+from linkage_core.exports.text import Value, as_text
 from linkage_core.files import blaming
 from linkage_core.links import Link, links, without_candidates
 from linkage_core.methods import METHODS
@@ -59,7 +59,7 @@ def _rows(task: Task, found: Iterable[Link]) -> Iterator[Sequence[object]]:
     yield from ((*link[:4], int(link.match), link.ask, left[link.left_id], right[link.right_id]) for link in found)
 
 
-def _titles(table: Table) -> dict[str, str]:
+def _titles(table: Table) -> dict[str, Value]:
     columns = [*table.columns_with(Role.TITLE), *range(len(table.columns))]
     titles = (next(row[at] for at in columns if row[at].strip()) for row in table.rows)
     return dict(zip(table.ids, map(as_text, titles), strict=True))

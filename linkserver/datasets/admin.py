@@ -1,23 +1,16 @@
 from typing import Any
 
-from django import forms
 from django.contrib import admin
-from django.core.files import File
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from linkserver.accounts.permissions import acting_user, require
+from linkserver.datasets.forms import UploadForm
 from linkserver.datasets.models import ROLE_TITLES, Dataset
 from linkserver.datasets.paging import record_page
 from linkserver.datasets.services import delete_dataset, import_dataset
-from linkserver.web.fields import file_field, name_field
 from linkserver.web.pages import ServiceAdmin, form_page, page
-
-
-class UploadForm(forms.Form):
-    file = file_field(_("File"), _("A CSV file with one record per row, and the columns’ names in the first row."))
-    name = name_field()
 
 
 @admin.register(Dataset)
@@ -31,8 +24,8 @@ class DatasetAdmin(ServiceAdmin):
         user = acting_user(request)
         require(user, "datasets.add_dataset")
 
-        def upload(name: str, file: File) -> str:
-            return import_dataset(user, name, file).job.get_absolute_url()
+        def upload(**chosen: Any) -> str:
+            return import_dataset(user, **chosen).job.get_absolute_url()
 
         form = UploadForm(request.POST or None, request.FILES or None)
         return form_page(request, form, upload, _("Upload a collection"), button=_("Upload"))
@@ -41,5 +34,5 @@ class DatasetAdmin(ServiceAdmin):
         if row.imported_at is None:
             return redirect(row.job)
         columns = [(name, ROLE_TITLES[role]) for name, role in zip(row.columns, row.roles, strict=True)]
-        listed = record_page(request, row.records.all())
+        listed = record_page(request, row.records.current())
         return page(request, "datasets/dataset.html", row, dataset=row, columns=columns, listed=listed)

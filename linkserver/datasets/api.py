@@ -3,25 +3,48 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from linkage_core.tables.options import LANGUAGES
+from linkage_core.tables.table import Role
 from linkserver.accounts.permissions import acting_user
 from linkserver.datasets.models import Dataset
 from linkserver.datasets.services import delete_dataset, import_dataset, rename_dataset
 from linkserver.web.paging import Rows
-from linkserver.web.rest import Fields, body_of
+from linkserver.web.rest import Fields, FileSerializer, body_of
 
 
 class DatasetSerializer(serializers.ModelSerializer[Dataset]):
     columns = serializers.ListField(child=serializers.CharField())
     roles = serializers.ListField(child=serializers.CharField())
+    layout = serializers.DictField(help_text="How the file was read: its format, encoding, sheet and so on.")
 
     class Meta:
         model = Dataset
-        fields = ("id", "job", "name", "columns", "roles", "language", "record_count", "imported_at")
+        fields = ("id", "job", "name", "columns", "roles", "language", "layout", "record_count", "imported_at")
 
 
-class UploadSerializer(serializers.Serializer[None]):
+def _guessed(help_text: str) -> serializers.CharField:
+    return serializers.CharField(max_length=200, allow_blank=True, required=False, help_text=help_text)
+
+
+class TableFileSerializer(FileSerializer):
+    sheet = _guessed("Needed only if several sheets hold records.")
+    encoding = _guessed("Such as utf-8, cp932, euc-jp or cp1252.")
+    separator = _guessed("A character, `tab`, or `none` for one record on each line.")
+    header_row = serializers.IntegerField(min_value=0, required=False, help_text="0 if no row names the columns.")
+
+
+class UploadSerializer(TableFileSerializer):
     name = serializers.CharField(max_length=200, allow_blank=True, default="")
-    file = serializers.FileField(allow_empty_file=True)  # the import says what is wrong with it
+    id_column = _guessed("The column with your own ids.")
+    language = serializers.ChoiceField(LANGUAGES, required=False)
+    roles = serializers.ListField(
+        child=serializers.RegexField(f"^.+=({'|'.join(Role)})$", max_length=300),
+        required=False,
+        help_text="Each as `COLUMN=ROLE`.",
+    )
+
+    def validate_roles(self, roles: list[str]) -> dict[str, str]:
+        return {column: role for column, _, role in (written.rpartition("=") for written in roles)}
 
 
 class NameSerializer(Fields):

@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from linkage_core.errors import gettext_noop
-from linkage_core.tables import read_table
+from linkage_core.tables import ReadOptions, read
 from linkserver.blobs import storage
 from linkserver.blobs.models import Blob
 from linkserver.database import copy_rows, to_json
@@ -24,7 +24,8 @@ class Import(JobKind):
         return [Stage("read", self._read, writes=True)]
 
     def _read(self, _: int) -> None:
-        table = read_table(storage.read(Blob.objects.get(pk=self.job.arguments["upload"])))
+        data = storage.read(Blob.objects.get(pk=self.job.arguments["upload"]))
+        table, layout = read(data, ReadOptions(**self.job.arguments["options"]))
         self.report(0.5)
         key = Dataset.objects.get(job=self.job).pk
         rows = ((key, source_id, to_json(cells)) for source_id, cells in zip(table.ids, table.rows, strict=True))
@@ -34,9 +35,12 @@ class Import(JobKind):
             columns=table.columns,
             roles=table.roles,
             language=table.language,
+            layout=layout._asdict(),
             record_count=len(table),
             imported_at=Now(),
         )
+        if layout.sheet:
+            self.log(gettext_noop("The records were read from “%(sheet)s”."), sheet=layout.sheet)
         self.log(gettext_noop("Records read: %(count)s."), count=len(table))
 
     def clean_up(self) -> None:

@@ -28,6 +28,7 @@ class Dataset(models.Model):
     language = models.CharField(
         _("language"), choices=[("ja", _("Japanese")), ("en", _("English or other"))], blank=True
     )
+    layout = ExactJSONField(default=dict)  # how its latest file was read: linkage_core's Layout
     record_count = models.IntegerField(_("records"), default=0)
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")  # its latest import
     imported_at = models.DateTimeField(_("imported"), null=True)

@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db import connection
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
@@ -27,10 +26,11 @@ def stored_table(dataset: Dataset) -> StoredTable:
 
 @lru_cache(maxsize=2)
 def _load(dataset: Dataset, version: datetime | None) -> StoredTable:
-    with connection.cursor() as cursor:
-        query = "SELECT id, source_id, cells FROM datasets_record WHERE dataset_id = %s AND NOT retired"
-        cursor.execute(query, [dataset.pk])
-        found = cursor.fetchall()
+    return load_table(dataset, dataset.records.current())
+
+
+def load_table(dataset: Dataset, records: QuerySet[Record]) -> StoredTable:
+    found = list(records.values_list("pk", "source_id", Cast("cells", TextField())))
     keys = {source_id: key for key, source_id, _ in found}
     rows = json.loads(f"[{','.join(cells for *_, cells in found)}]")  # one parse is several times faster than many
     roles = [Role(role) for role in dataset.roles]

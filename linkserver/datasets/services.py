@@ -1,9 +1,13 @@
+from collections.abc import Mapping
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 from django.db.models import ProtectedError
 
 from linkage_core.errors import gettext_noop
+from linkage_core.tables import ReadOptions
 from linkserver.accounts.permissions import require
 from linkserver.blobs.storage import store
 from linkserver.datasets.jobs import Import
@@ -13,11 +17,22 @@ from linkserver.web.errors import Conflict
 
 
 @transaction.atomic
-def import_dataset(user: User, name: str, file: File) -> Dataset:
-    """Store the file and start the job that reads it. Without a name, the dataset takes the file's."""
+def import_dataset(user: User, name: str, file: File, **options: Any) -> Dataset:
+    """Store the file and start the job that reads it. Without a name, the dataset takes the file's.
+
+    `options` go to ReadOptions.
+    """
     require(user, "datasets.add_dataset")
     name = name or (file.name or "")[:200]
-    return Dataset.objects.create(name=name, job=start_job(user, Import, name, upload=store(file).pk))
+    job = start_job(user, Import, name, options=checked_options(options), upload=store(file).pk)
+    return Dataset.objects.create(name=name, job=job)
+
+
+def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that were filled in. A wrong one is refused now, and not by the job."""
+    given = {name: value for name, value in options.items() if value not in (None, "")}
+    ReadOptions(**given)
+    return given
 
 
 def rename_dataset(user: User, dataset: Dataset, name: str) -> Dataset:

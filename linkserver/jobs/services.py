@@ -18,7 +18,9 @@ from linkserver.jobs.models import ACTIVE, PREPARE, Job, Status
 
 
 @transaction.atomic
-def start_job(user: User, kind: type[JobKind], subject: str, waits_for: Iterable[Job] = (), **arguments: Any) -> Job:
+def start_job(
+    user: User | None, kind: type[JobKind], subject: str, waits_for: Iterable[Job] = (), **arguments: Any
+) -> Job:
     """The calling service checks permission. The job starts once those it waits for have ended, well or badly."""
     job = Job.objects.create(kind=kind.name, subject=subject, arguments=arguments, stages=[PREPARE], created_by=user)
     job.waits_for.add(*waits_for)

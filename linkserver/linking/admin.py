@@ -46,7 +46,9 @@ class LinkageAdmin(ServiceAdmin):
         job = row.runs.defer("labels").latest("pk").job
         if row.run_id is None and job.active:
             return redirect(job)
-        records = row.left.records.all()
+        tally, records = Tally(row), row.left.records.current()
+        if outdated := "outdated" in request.GET:
+            records = row.left.records.filter(pk__in=tally.decided.filter(outdated=True).values("record"))
         if without_candidates := "without_candidates" in request.GET:
             records = records.filter(pk__in=NoCandidate.objects.filter(run=row.run_id or 0).values("record"))
         listed = record_page(request, records)
@@ -56,7 +58,8 @@ class LinkageAdmin(ServiceAdmin):
             row,
             linkage=row,
             job=job,
-            tally=Tally(row),
+            tally=tally,
+            outdated=outdated,
             listed=listed,
             lines=overview(row, listed.records),
             without_candidates=without_candidates,

@@ -18,6 +18,7 @@ class Line(NamedTuple):
     best: Score | None
     best_heading: str
     no_partner: bool
+    outdated: bool
     reason: str  # why it has no candidate, untranslated
 
 
@@ -31,8 +32,9 @@ def overview(linkage: Linkage, records: Sequence[Record]) -> list[Line]:
     partner_keys = {own: partner for _, own, partner in reversed(found)}
     partners = Record.objects.in_bulk(partner_keys.values())
     headings = {own: partners[key].heading(linkage.other) for own, key in partner_keys.items()}
-    decided = standings(linkage.left, linkage.other).filter(record__in=records, verdict=Verdict.NO_PARTNER)
-    alone = set(decided.values_list("record", flat=True))
+    decided = standings(linkage.left, linkage.other).filter(record__in=records)
+    alone = set(decided.filter(verdict=Verdict.NO_PARTNER).values_list("record", flat=True))
+    outdated = set(decided.filter(outdated=True).values_list("record", flat=True))
     missing = NoCandidate.objects.filter(run=linkage.run_id or 0, record__in=records)
     reasons = dict(missing.values_list("record", "reason"))
     return [
@@ -42,6 +44,7 @@ def overview(linkage: Linkage, records: Sequence[Record]) -> list[Line]:
             best.get(record.pk),
             headings.get(record.pk, ""),
             record.pk in alone,
+            record.pk in outdated,
             reasons.get(record.pk, ""),
         )
         for record in records

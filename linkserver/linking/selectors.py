@@ -84,5 +84,10 @@ class Tally:
         return self.decided.values("record").distinct().count()
 
     @cached_property
+    def outdated(self) -> int:
+        """Left records with a decision that a newer export has put in doubt."""
+        return self.decided.filter(outdated=True).values("record").distinct().count()
+
+    @cached_property
     def accepted(self) -> int:
         return self.decided.filter(verdict=Verdict.ACCEPT).count()

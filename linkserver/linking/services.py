@@ -72,6 +72,18 @@ def take_in_decision(user: User, decided: Linkage, records: Collection[Record]) 
 
 
 @transaction.atomic
+def take_in_export(user: User | None, dataset: Dataset) -> None:
+    """Run again each linkage of a dataset that is being updated. A run under way would mix old records and new."""
+    for linkage in (
+        Linkage.objects.select_for_update(no_key=True).filter(Q(left=dataset) | Q(right=dataset)).order_by("pk")
+    ):
+        for run in active_runs(linkage).exclude(started_at=None):
+            end_job(run.job, Status.CANCELLED)
+        if not _waiting_job(linkage):
+            _start_run(user, linkage, RunLinkage)
+
+
+@transaction.atomic
 def delete_linkage(user: User, linkage: Linkage) -> None:
     """Decisions are about records, so they stay, and a new linkage of the same datasets takes them up."""
     require(user, "linking.delete_linkage")
@@ -89,7 +101,7 @@ def _waiting_job(linkage: Linkage) -> Job | None:
     return run.job if run else None
 
 
-def _start_run(user: User, linkage: Linkage, kind: type[RunLinkage], imports: Collection[Job] = ()) -> Job:
+def _start_run(user: User | None, linkage: Linkage, kind: type[RunLinkage], imports: Collection[Job] = ()) -> Job:
     earlier = [run.job for run in active_runs(linkage)]
     subject = str(linkage) if linkage.right else linkage.left.name
     job = start_job(user, kind, subject, waits_for=[*imports, *earlier], linkage=linkage.pk)

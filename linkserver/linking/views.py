@@ -57,7 +57,7 @@ def settings(request: HttpRequest, linkage_id: int) -> HttpResponse:
 def clusters(request: HttpRequest, linkage_id: int) -> HttpResponse:
     linkage = viewed_linkage(request, linkage_id)
     words, after = _words(request), request.GET.get("after", "")[:9]
-    holding = search(linkage.left.records.all(), words) if words else None
+    holding = search(linkage.left.records.current(), words) if words else None
     found, following = cluster_page(linkage, int(after) if after.isdecimal() else 0, ROWS_PER_PAGE, holding)
     listed = [(number, [(record, record.described(linkage.left)) for record in records]) for number, records in found]
     return page(request, "linking/clusters.html", linkage, linkage=linkage, clusters=listed, after=following)

@@ -18,6 +18,7 @@ from linkserver.decisions.models import Standing, Verdict
 from linkserver.linking.models import Linkage, NoCandidate
 from linkserver.linking.selectors import Tally, readable_run, scores
 from linkserver.linking.views import viewed_linkage
+from linkserver.reimports.selectors import changes_since
 from linkserver.review.highlighting import mark
 from linkserver.review.queue import Queue
 from linkserver.review.services import decide
@@ -52,13 +53,17 @@ def record(request: HttpRequest, linkage_id: int, record_id: int) -> HttpRespons
         return _decide(request, linkage, left)
     # After a decision the page stays on its run, so that a refit does not reshuffle what is on screen.
     pinned = request.GET.get("run", "")[:18]
-    run = int(pinned) if pinned.isdecimal() and readable_run(linkage, int(pinned)) else linkage.run_id or 0
-    records = linkage.left.records.order_by("source_id").values_list("pk", flat=True)
+    stays = pinned.isdecimal() and int(pinned) in linkage.current_runs and readable_run(linkage, int(pinned))
+    run = int(pinned) if stays else linkage.run_id or 0
+    records = linkage.left.records.current().order_by("source_id").values_list("pk", flat=True)
     alone = Standing.objects.filter(record=left, partner_dataset=linkage.other, partner=None).first()
     candidates = _candidates(linkage, run, left)
     in_queue = request.GET.get("order") == "queue"
     for place, score in enumerate(candidates, start=1):
         score.place = place
+        if score.outdated:
+            standing = Standing.objects.get(record=left, partner=score.partner)
+            score.verdict, score.changes = standing.verdict, changes_since(standing.decision_id)
     # It stays on top once it is decided, so that nothing moves under the pointer.
     most_useful = min((score for score in candidates if in_queue and score.ask), key=attrgetter("ask"), default=None)
     candidates.sort(key=lambda score: score is not most_useful)
@@ -72,6 +77,7 @@ def record(request: HttpRequest, linkage_id: int, record_id: int) -> HttpRespons
         plain=mark(left.described(linkage.left), [], []).left,
         candidates=candidates,
         no_partner=alone and alone.verdict == Verdict.NO_PARTNER,
+        changes_since_no_partner=changes_since(alone.decision_id) if alone and alone.outdated else [],
         seen=max([alone.decision_id if alone else 0, *(score.decision or 0 for score in candidates)]),
         no_candidate=NoCandidate.objects.filter(run=run, record=left).first(),
         in_queue=in_queue,
