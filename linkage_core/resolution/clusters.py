@@ -57,7 +57,9 @@ def agglomerate(
     a, b, score = left[counted].astype(np.int64), right[counted].astype(np.int64), score[counted]
     total, demanded, size = np.where(score == np.inf, 0, score - floor), score == np.inf, np.ones(records)
     while True:
-        mean = total / (size[a] * size[b]) + floor - caution * (np.sqrt(np.minimum(size[a], size[b]).clip(max=LARGE)) - 1)
+        mean = (
+            total / (size[a] * size[b]) + floor - caution * (np.sqrt(np.minimum(size[a], size[b]).clip(max=LARGE)) - 1)
+        )
         mean[demanded & (mean <= lowest) & (mean > -np.inf)] = lowest + 1e-9
         close = np.flatnonzero(mean > lowest)
         if not len(close):

@@ -10,6 +10,7 @@ USUAL, SPREAD = -0.4, 3.0  # of the threshold, on the shipped SVM's scale
 SMOOTHING = 0.5
 FEW = 3  # scores in one place, which make no hill
 FOOT = 0.08  # of a hill's height; any place well below that is as good a valley as another
+LOWEST_HILL = 0.5
 
 _PLACES = np.arange(-4.5, 5, 0.1)
 
@@ -19,4 +20,6 @@ def valley(scores: np.ndarray) -> float:
     density = np.exp(-0.5 * ((_PLACES[:, None] - edges[:-1] - 0.05) / SMOOTHING) ** 2) @ counts + FEW
     hill = np.maximum.accumulate(density[::-1])[::-1]
     cost = np.log(density / hill + FOOT) + 0.5 * ((_PLACES - USUAL) / SPREAD) ** 2
+    # In a file of one series all records are a little alike. That makes a hill too, but too low down to be matches.
+    cost += np.log(hill / hill[np.searchsorted(_PLACES, LOWEST_HILL)]).clip(0)
     return float(np.average(_PLACES, weights=np.exp(8 * (cost.min() - cost))))

@@ -22,6 +22,7 @@ from linkage_core.within.measures import (
     spelling_likeness,
 )
 
+RENUMBERED = 2  # the place of "only a number differs"
 CONFLICT = 0.2  # two filled cells conflict when neither has this share of its weight matched
 PER_FIELD = ("filled", "equal", "rarity if equal", "spelling", "gap", "low share", "high share", "shared weight")
 # Which features need no alignment: these general ones, and all but the last few of each field's
@@ -55,6 +56,7 @@ def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> tuple
     features = {
         "cosine": cosines(keys, left, right),
         "title trigrams": cosines(trigrams, left, right),
+        "only a number differs": sides[0].pop("renumbered") & sides[1].pop("renumbered"),
         "title spelling": spelling[:, 0],
         "title equal": equal_rarity[:, 0],
         "title missing": ~filled[:, 0],
@@ -98,6 +100,7 @@ def measured(aligner: Aligner, direction: Direction) -> tuple[Arrays, np.ndarray
     side["whole title"] = side["title share"] ** 4
     side["replaced"] = replacements(matches, alignment.labels, records, others, *analysed)
     side["replaced and little else"] = side["replaced"] * side["title in order"]
+    side["renumbered"] = (side.pop("unmatched title words") == 0) & (side["unmatched numbers in the title"] > 0)
     side["phrase share"] = _ratio(side["heaviest matched phrase"], side["weight"])
     side["unmatched title weight"] = title_weight - title_matched
     side["unmatched weight"] = side.pop("weight") - side.pop("matched weight")
@@ -106,7 +109,10 @@ def measured(aligner: Aligner, direction: Direction) -> tuple[Arrays, np.ndarray
 
 def speaks_against(name: str) -> bool:
     """Whether more of a general feature makes a match less likely."""
-    return any(word in name for word in ("unmatched", "disagree", "conflict", "gap", "crowded", "missing", "replaced"))
+    return any(
+        word in name
+        for word in ("unmatched", "disagree", "conflict", "gap", "crowded", "missing", "replaced", "differs")
+    )
 
 
 _UNBOUNDED = {

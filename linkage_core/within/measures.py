@@ -36,12 +36,13 @@ MEASURES = (
     "title terms",
     "title terms matched",
     "title terms in order",
+    "unmatched title words",
 )
 (
     UNMATCHED, IN_A_ROW, POSITION, CROWDED, WEIGHT, MATCHED_WEIGHT, SQUARED, MATCHED_SQUARED, RAREST_MATCHED,
     RAREST_UNMATCHED, MATCHED_PHRASE, UNMATCHED_PHRASE, UNMATCHED_TITLE_PHRASE, MATCHED_NUMBERS, UNMATCHED_NUMBERS,
     MATCHED_CODES, NEAR_CODES, UNMATCHED_CODES, MATCHED_YEARS, UNMATCHED_YEARS, FIRST_WORD, TITLE_TERMS,
-    TITLE_MATCHED, TITLE_IN_ORDER,
+    TITLE_MATCHED, TITLE_IN_ORDER, UNMATCHED_WORDS,
 ) = range(len(MEASURES))  # fmt: skip
 COUNT = len(MEASURES)
 FIELD_WEIGHT, FIELD_MATCHED, FIELD_SHARED = range(3)  # `shared` counts a match at the rarity of its commoner word
@@ -106,6 +107,7 @@ def measure(
                 phrase = weight + (phrase if goes_on and previous == NULL else 0)
                 found[pair, UNMATCHED_PHRASE] = max(found[pair, UNMATCHED_PHRASE], phrase)
                 if field == 0:
+                    found[pair, UNMATCHED_WORDS] += shape[own] != NUMBER
                     found[pair, UNMATCHED_TITLE_PHRASE] = max(found[pair, UNMATCHED_TITLE_PHRASE], phrase)
                     found[pair, RAREST_UNMATCHED] = max(found[pair, RAREST_UNMATCHED], rarity[own])
             else:

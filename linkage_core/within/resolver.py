@@ -17,11 +17,13 @@ from linkage_core.resolution.clusters import agglomerate
 from linkage_core.resolution.svm import Svm, sigmoid
 from linkage_core.resolution.threshold import valley
 from linkage_core.within.context import UNLIKE, Candidates, Context
+from linkage_core.within.features import RENUMBERED
 from linkage_core.within.learning import corrected, self_trained
 
 SHIPPED = Path(__file__).with_name("resolver.json")
 FORMAT = 1
 OWN_SHARE = 0.25  # of a pair's log-odds come from its own score, and the rest from its cluster's
+NUMBERED = 5.0  # off the score of "Vol. 1" against "Vol. 2": common in catalogues, too rare in the fitted sets to learn
 CAUTION = 0.7  # against merging large clusters, since a difference that many records repeat is no slip
 HOPELESS = -3.0  # log-odds below which clusters are not followed any further
 SHARPNESS = 1.5  # log-odds for each unit of score, where rivals do not count
@@ -45,7 +47,7 @@ class Resolver:
         return {"format": FORMAT, "likeness": self.likeness.to_json(), "rounds": [svm.to_json() for svm in self.rounds]}
 
     def score(self, features: np.ndarray) -> np.ndarray:
-        return self.likeness.log_odds(features[:, : len(self.likeness.centre)])
+        return self.likeness.log_odds(features[:, : len(self.likeness.centre)]) - NUMBERED * features[:, RENUMBERED]
 
     def link(self, candidates: Candidates, features: np.ndarray, one_to_one: bool | None) -> np.ndarray:
         """Log-odds."""

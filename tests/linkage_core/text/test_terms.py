@@ -39,7 +39,9 @@ def test_terms_point_into_the_text_as_written():
     assert vocabulary.number[terms.word[1]] == 53
 
 
-@pytest.mark.parametrize("cell", ["Watson, J. D., Crick, F. H.", "J. D. Watson and Francis H Crick", "J D Watson; F H Crick"])
+@pytest.mark.parametrize(
+    "cell", ["Watson, J. D., Crick, F. H.", "J. D. Watson and Francis H Crick", "J D Watson; F H Crick"]
+)
 def test_each_author_is_a_field_of_its_own(cell):
     assert terms_of(cell, people=True)[0].person.tolist() == [0, 0, 0, 1, 1, 1]
 

@@ -61,7 +61,10 @@ def test_a_few_labels_or_rejections_alone_do_no_harm(library, method, deduplicat
     task = Task(*(library.table(**side) for side in sides), settings=Settings(method))
     truth, listed = library.truth(task), sorted(run(task), key=lambda link: -link.probability)
     before = f1({link[:2] for link in listed if link.match}, truth)
-    for labels in {listed[0][:2]: True}, dict.fromkeys([link[:2] for link in listed if link[:2] not in truth][:30], False):
+    for labels in (
+        {listed[0][:2]: True},
+        dict.fromkeys([link[:2] for link in listed if link[:2] not in truth][:30], False),
+    ):
         assert f1(matches(replace(task, labels=labels)), truth) >= before - 0.02
 
 
@@ -102,7 +105,9 @@ def test_japanese_duplicates_are_found_and_other_sheets_of_the_series_are_not():
 
 
 def test_untitled_works_by_one_artist_are_asked_about_and_blank_ones_reported():
-    task = of_text("id,title,artist\n1,Untitled,Kawase Hasui\n2,Untitled,Kawase Hasui\n3,N/A,Unknown\n4,N/A,Unknown\n5,Carp,\n")
+    task = of_text(
+        "id,title,artist\n1,Untitled,Kawase Hasui\n2,Untitled,Kawase Hasui\n3,N/A,Unknown\n4,N/A,Unknown\n5,Carp,\n"
+    )
     results = pipeline.run(pipeline.stages(task))
     assert [(*link[:2], link.match, link.ask) for link in links(task, results)] == [("1", "2", False, 1)]
     reasons = without_candidates(task, results)
@@ -111,7 +116,7 @@ def test_untitled_works_by_one_artist_are_asked_about_and_blank_ones_reported():
 
 def test_each_link_says_why_its_terms_match():
     left = "id,title,author,year\n1,Proc. on bread maker recipies,M. Faraday,1851\n"
-    right = "id,title,author,year\n2,Proceedings on breadmaker recipes,\"Faraday, Michael\",1852\n"
+    right = 'id,title,author,year\n2,Proceedings on breadmaker recipes,"Faraday, Michael",1852\n'
     task = of_text(left, right)
     cells = [dict(zip(table.columns, table.rows[0], strict=True)) for table in (task.left, task.other)]
     (link,) = run(task)

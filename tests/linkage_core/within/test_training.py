@@ -30,7 +30,13 @@ def test_it_aligns_pairs_that_it_was_not_trained_on():
 
 def test_it_learns_a_rule_for_the_users_own_column():
     sizes = [
-        Annotated.from_json({"left": {"title": "Carp", "size": f"{n}"}, "right": {"title": "Carp", "size": f"{n + 1}"}, "terms": [["Carp", "Carp"]]})
+        Annotated.from_json(
+            {
+                "left": {"title": "Carp", "size": f"{n}"},
+                "right": {"title": "Carp", "size": f"{n + 1}"},
+                "terms": [["Carp", "Carp"]],
+            }
+        )
         for n in range(20, 40)
     ]
     for crf, aligned_as_marked in (shipped("default"), False), (train_crf(sizes), True):
