@@ -33,7 +33,7 @@ def described(folder: Path, method: str, artists: Path) -> Labelled:
     task = read_task(left, right[0] if right else None, folder / "truth.csv", Settings(method), artists)
     truth = set(zip(task.labelled["left"].tolist(), task.labelled["right"].tolist(), strict=True))
     task = read_task(left, right[0] if right else None, None, Settings(method), artists)
-    results = pipeline.run(pipeline.stages(task)[:2])
+    results = pipeline.run([stage for stage in pipeline.stages(task) if not stage.uses_labels])
     scorer = method_for(task)
     pairs = with_labelled_pairs(scorer, results["analyse"], results["align"])
     labels = [pair in truth for pair in zip(pairs["left"].tolist(), pairs["right"].tolist(), strict=True)]

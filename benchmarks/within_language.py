@@ -16,7 +16,6 @@ from benchmarks.within_language_sets import FAMILIES, Case, keeping, read_set
 from linkage_core import pipeline
 from linkage_core.arrays import Arrays, select
 from linkage_core.methods.within import WithinLanguage
-from linkage_core.resolution.candidates import pair_keys
 from linkage_core.task import Task
 from linkage_core.within.aligner import Aligner, Direction
 from linkage_core.within.features import ALIGNED_PER_FIELD, UNALIGNED, pair_features
@@ -37,7 +36,7 @@ class Trial:
 
     def __init__(self, case: Case, resolver: Resolver, method: type[WithinLanguage] = WithinLanguage) -> None:
         self.case, self.resolver, self.method = case, resolver, method
-        self.aligned = pipeline.run(self.plan(case.task)[:2])
+        self.aligned = pipeline.run([stage for stage in self.plan(case.task) if not stage.uses_labels])
 
     def plan(self, task: Task) -> list[pipeline.Stage]:
         return pipeline.stages(task, self.method(task, self.resolver))[:-1]
@@ -68,7 +67,7 @@ class Trial:
 
 def figures(trial: Trial) -> dict[str, float]:
     first = trial.decided({})
-    retrieved = select(trial.aligned["align"], np.unique(pair_keys(trial.aligned["align"]), return_index=True)[1])
+    retrieved = trial.aligned["align"]
     rejections = {pair: False for pair, true in trial.asked(first, 4 * EACH_ROUND).items() if not true}
     drawn = trial.answers(first, np.array(random.Random(0).sample(range(len(first["left"])), HANDFUL)))
     true = is_true(trial.case, first["left"], first["right"])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.within_language_sets import FAMILIES, Case, read_set, situations
+from linkage_core import pipeline
 from linkage_core.methods.within import WithinLanguage
 from linkage_core.resolution.candidates import with_labelled_pairs
 from linkage_core.resolution.svm import Svm, sigmoid
@@ -44,10 +45,8 @@ def examples(data: Path) -> tuple[list[Example], list[str]]:
     for name, family in FAMILIES.items():
         for situation, case in situations(read_set(data, name)):
             method = WithinLanguage(case.task, Resolver.untrained())
-            terms = method.analyse()
-            left, right = method.retrieve(terms, range(len(case.task.left)))
-            retrieved = {"left": left, "right": right, "features": method.align(terms, left, right)}
-            pairs = with_labelled_pairs(method, terms, retrieved)
+            done = pipeline.run([stage for stage in pipeline.stages(case.task, method) if not stage.uses_labels])
+            terms, pairs = done["analyse"], with_labelled_pairs(method, done["analyse"], done["align"])
             true = is_true(case, pairs["left"], pairs["right"])
             found.append(
                 Example(

@@ -9,7 +9,7 @@ from linkage_core.arrays import Arrays, concatenate
 from linkage_core.methods import method_for
 from linkage_core.methods.learning import LearningMethod
 from linkage_core.methods.method import Method
-from linkage_core.resolution.candidates import with_labelled_pairs
+from linkage_core.resolution.candidates import distinct_pairs, with_labelled_pairs
 from linkage_core.resolution.decide import decide
 from linkage_core.task import Task
 
@@ -32,8 +32,12 @@ def stages(task: Task, chosen: Method | None = None) -> list[Stage]:
     records = range(len(task.left))
     chunks = [records[start : start + RECORDS_PER_CHUNK] for start in records[::RECORDS_PER_CHUNK]]
 
-    def align(results: Results, chunk: int) -> Arrays:
+    def retrieve(results: Results, chunk: int) -> Arrays:
         left, right = method.retrieve(results["analyse"], chunks[chunk])
+        return {"left": left, "right": right}
+
+    def align(results: Results, chunk: int) -> Arrays:
+        left, right = distinct_pairs(results["retrieve"], chunks[chunk])  # duplicates retrieve each other
         return {"left": left, "right": right, "features": method.align(results["analyse"], left, right)}
 
     def learn(results: Results, _: int) -> Arrays:
@@ -64,6 +68,7 @@ def stages(task: Task, chosen: Method | None = None) -> list[Stage]:
     learning = [Stage("learn", 1, learn, uses_labels=True), Stage("realign", len(chunks), realign, uses_labels=True)]
     return [
         Stage("analyse", 1, lambda *_: method.analyse()),
+        Stage("retrieve", len(chunks), retrieve),
         Stage("align", len(chunks), align),
         *(learning if learns else []),
         Stage("resolve", 1, resolve, uses_labels=True),

@@ -44,7 +44,7 @@ class WithinLanguage(Method):
         analysis = Analysis.from_arrays(terms)
         left, right = neighbours(analysis.keys, analysis.postings, records, max(CANDIDATES, self.task.settings.top))
         if self.task.deduplicates:
-            left, right = np.unique(np.sort([left, right], axis=0), axis=1)
+            left, right = np.minimum(left, right), np.maximum(left, right)
         return left, right - self.first_right
 
     def align(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -11,16 +11,29 @@ def pair_keys(pairs: Arrays) -> np.ndarray:
     return (pairs["left"].astype(np.int64) << 32) | pairs["right"]
 
 
+def distinct_pairs(pairs: Arrays, records: range) -> tuple[np.ndarray, np.ndarray]:
+    """Those whose left record is one of `records`, each once, in order."""
+    keys = np.sort(pair_keys(select(pairs, (pairs["left"] >= records.start) & (pairs["left"] < records.stop))))
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+    return (keys >> 32).astype(np.int32), keys.astype(np.int32)
+
+
+def is_among(pairs: Arrays, keys: np.ndarray) -> np.ndarray:
+    """Whether each pair is one of those with these sorted keys."""
+    own = pair_keys(pairs)
+    return np.searchsorted(keys, own, "right") > np.searchsorted(keys, own)
+
+
 def with_labelled_pairs(method: Method, terms: Arrays, retrieved: Arrays) -> Arrays:
     """Each pair once, in order, with its `label`: 1, 0, or -1 for none."""
     labelled = method.task.labelled
-    missed = select(labelled, ~np.isin(pair_keys(labelled), pair_keys(retrieved)))
+    missed = select(labelled, ~is_among(labelled, np.sort(pair_keys(retrieved))))
     if len(missed["left"]):
         retrieved = concatenate(
             [retrieved, missed | {"features": method.align(terms, missed["left"], missed["right"])}]
         )
     keys, first = np.unique(pair_keys(retrieved), return_index=True)
-    pairs = select(retrieved, first)
+    pairs = retrieved if np.array_equal(first, np.arange(len(retrieved["left"]))) else select(retrieved, first)
     label = np.full(len(keys), -1, np.int8)
     if method.task.no_partner:
         alone = np.array([id_ in method.task.no_partner for id_ in method.task.left.ids])

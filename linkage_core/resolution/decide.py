@@ -3,7 +3,7 @@
 import numpy as np
 
 from linkage_core.arrays import Arrays, concatenate, expand, select
-from linkage_core.resolution.candidates import pair_keys
+from linkage_core.resolution.candidates import is_among, pair_keys
 from linkage_core.resolution.clusters import cluster
 from linkage_core.resolution.groups import ranks
 from linkage_core.resolution.queue import ask_order
@@ -26,7 +26,7 @@ def decide(task: Task, scored: Arrays) -> Arrays:
     # An accepted pair comes before one that the model is merely certain of.
     pairs["rank"] = ranks(pairs["left"], pairs["probability"] + np.where(label < 0, 0, 2 * label - 1)) + 1
     pairs["probability"] = pairs["probability"].round(6)
-    labelled = np.isin(pair_keys(pairs), pair_keys(task.labelled))
+    labelled = is_among(pairs, pair_keys(task.labelled))
     listed = np.flatnonzero((pairs["rank"] <= task.settings.top) | pairs["match"] | (pairs["ask"] > 0) | labelled)
     return select(pairs, listed[np.lexsort((pairs["rank"][listed], pairs["left"][listed]))])
 
@@ -56,7 +56,7 @@ def _in_clusters(task: Task, scored: Arrays) -> tuple[Arrays, np.ndarray]:
     members = np.argsort(named, kind="stable").astype(np.int32)
     first, second = expand(np.arange(1, len(named) + 1), np.searchsorted(named[members], named[members], "right"))
     inside = {"left": members[first], "right": members[second]}
-    added = select(inside, ~np.isin(pair_keys(inside), pair_keys(scored), assume_unique=True))
+    added = select(inside, ~is_among(inside, pair_keys(scored)))
     blank = np.zeros(len(added["left"]))
     pairs = concatenate(
         [scored, added | {"label": blank.astype(np.int8) - 1, "probability": blank, "match": blank > 0}]

@@ -15,11 +15,11 @@ LOWEST_HILL = 0.5
 _PLACES = np.arange(-4.5, 5, 0.1)
 
 
-def valley(scores: np.ndarray) -> float:
+def valley(scores: np.ndarray, wary: bool = True) -> float:
+    """In a file of one series all records are a little alike, and that makes a low hill too. `wary` passes it over."""
     counts, edges = np.histogram(scores, np.arange(-6.05, 7, 0.1))
     density = np.exp(-0.5 * ((_PLACES[:, None] - edges[:-1] - 0.05) / SMOOTHING) ** 2) @ counts + FEW
     hill = np.maximum.accumulate(density[::-1])[::-1]
     cost = np.log(density / hill + FOOT) + 0.5 * ((_PLACES - USUAL) / SPREAD) ** 2
-    # In a file of one series all records are a little alike. That makes a hill too, but too low down to be matches.
-    cost += np.log(hill / hill[np.searchsorted(_PLACES, LOWEST_HILL)]).clip(0)
+    cost += wary * np.log(hill / hill[np.searchsorted(_PLACES, LOWEST_HILL)]).clip(0)
     return float(np.average(_PLACES, weights=np.exp(8 * (cost.min() - cost))))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from linkage_core.resolution.groups import ranks
 from linkage_core.text.interning import intern
 from linkage_core.threads import in_blocks
 
@@ -121,15 +120,37 @@ def _shortlists(vectors: Vectors, index: Index, start: int, stop: int, most: int
                         touched[found] = posting[other]
                         found += 1
                     score[posting[other]] += weight * posting_value[other]
-        scores = score[touched[:found]]
-        least = np.partition(scores, found - most)[found - most] if found > most else 0
-        ties = most - (scores > least).sum()
+        kept = _highest(score[touched[:found]], most)
         for at in range(found):
-            if scores[at] > least or (scores[at] == least and ties > 0):
+            if kept[at]:
                 left[count], right[count] = record, touched[at]
-                count, ties = count + 1, ties - (scores[at] == least)
+                count += 1
             score[touched[at]] = 0
     return left[:count], right[:count]
+
+
+@njit(cache=True, nogil=True)
+def _nearest(left: np.ndarray, cosine: np.ndarray, wanted: int) -> np.ndarray:
+    """Whether each pair is among the `wanted` best in its run of one left record."""
+    kept, start = np.ones(len(left), np.bool_), 0
+    for stop in range(1, len(left) + 1):
+        if stop == len(left) or left[stop] != left[start]:
+            kept[start:stop], start = _highest(cosine[start:stop], wanted), stop
+    return kept
+
+
+@njit(cache=True, nogil=True)
+def _highest(scores: np.ndarray, most: int) -> np.ndarray:
+    """Whether each is among the `most` highest. Of tied ones, the first are."""
+    if len(scores) <= most:
+        return np.ones(len(scores), np.bool_)
+    least = np.partition(scores, len(scores) - most)[len(scores) - most]
+    kept = scores > least
+    room = most - kept.sum()
+    for at in range(len(scores)):
+        if room and scores[at] == least:
+            kept[at], room = True, room - 1
+    return kept
 
 
 def neighbours(vectors: Vectors, index: Index, records: range, wanted: int) -> tuple[np.ndarray, np.ndarray]:
@@ -139,7 +160,7 @@ def neighbours(vectors: Vectors, index: Index, records: range, wanted: int) -> t
     def block(some: slice) -> np.ndarray:
         left, right = _shortlists(vectors, index, records[some].start, records[some].stop, max(SHORTLIST, wanted))
         cosine = cosines(vectors, left, right)
-        kept = (ranks(left, cosine) < wanted) | (cosine > by_chance)
+        kept = _nearest(left, cosine, wanted) | (cosine > by_chance)
         return np.stack([left[kept], right[kept]])
 
     left, right = np.concatenate(in_blocks(block, len(records), 250), axis=1)

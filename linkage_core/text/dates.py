@@ -82,6 +82,7 @@ _MENTION = re.compile(
     re.VERBOSE,
 )
 _CONNECTOR = re.compile(r"[~/-]|から|または|\b(?:to|or|and|until|through)\b")
+_ISO = re.compile(r"(1[0-9]|20)[0-9]{2}(-[0-9]{2}-[0-9]{2})?")
 _UNTIL = re.compile(r"^\W*[~-] ?\w|\b(?:before|pre)\b\W*(?:[a-z]+\W+)?\d|以前|まで|or (?:earlier|before)")
 _SINCE = re.compile(r"[\d年] ?[~-]\W*$|\b(?:after|post|since)\b\W*(?:[a-z]+\W+)?\d|以[降後]|or (?:later|after)")
 
@@ -89,6 +90,8 @@ _SINCE = re.compile(r"[\d年] ?[~-]\W*$|\b(?:after|post|since)\b\W*(?:[a-z]+\W+)
 @lru_cache(maxsize=1 << 16)
 def parse_date(text: str) -> YearRange | None:
     """The years that a catalogue's date allows, or None where it names none ("not dated", 不詳)."""
+    if _ISO.fullmatch(text):  # the commonest form by far, and a table may have a different one in every row
+        return YearRange(int(text[:4]), int(text[:4]))
     text = spell_out(text[:LONGEST_TEXT])
     mentions = _mentions(text)
     if any(mention.kind is _Kind.YEARS for mention in mentions):

@@ -26,9 +26,10 @@ class Context:
     def __init__(self, candidates: Candidates, score: np.ndarray, one_to_one: bool | None) -> None:
         self.candidates, self.score, self.ends = candidates, score, candidates[:2]
         self.leads = self._leads(score)
-        self.threshold = valley(score[np.maximum(*self.leads) >= 0])
         self.exclusive = self._exclusive() if one_to_one is None else [float(one_to_one)] * 2
         self.rivalry = min(1, 3 * max(self.exclusive))
+        # Rivals tell a low hill of matches from one of look-alikes, where they count.
+        self.threshold = valley(score[np.maximum(*self.leads) >= 0], wary=self.rivalry < 1)
         if (candidates.label >= 0).any():
             self.leads = self._leads(np.where(candidates.label == 0, UNLIKE, score))
 
@@ -39,7 +40,7 @@ class Context:
     def _exclusive(self) -> list[float]:
         """For each side, from 0 to 1: how far its records keep to one partner."""
         mutual = np.minimum(*self.leads) >= 0
-        sure = mutual * sigmoid(2 * (self.score - max(valley(self.score[mutual]), -1)))
+        sure = mutual * sigmoid(2 * (self.score - max(valley(self.score[mutual], wary=False), -1)))
         found = []
         for end, size, own, other in zip(self.ends, self.candidates.sizes, self.leads, self.leads[::-1], strict=True):
             unclaimed = (other > -CLOSE / 2) & ~(mutual & (own > 0))

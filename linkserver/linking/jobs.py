@@ -25,7 +25,8 @@ class RunLinkage(JobKind):
     reuses_alignments = True
     stage_titles = {
         "analyse": _("Reading the records’ words"),
-        "align": _("Finding and comparing candidates"),
+        "retrieve": _("Finding candidates"),
+        "align": _("Comparing candidates"),
         "learn": _("Learning the collections’ vocabulary"),
         "realign": _("Comparing again with what was learned"),
         "resolve": _("Weighing the candidates"),
