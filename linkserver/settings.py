@@ -42,6 +42,8 @@ INSTALLED_APPS = [
     "linkserver.reimports",
     "linkserver.evaluation",
     "linkserver.review",
+    "linkserver.exports",
+    "linkserver.reconcile",
     "linkserver.dashboard",
 ]
 MIDDLEWARE = [
@@ -166,8 +168,13 @@ UNFOLD = appearance.UNFOLD
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "linkserver.reconcile.logs.WithoutTokens",
+            "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"linkserver": {"level": "INFO"}},
+    "loggers": {"linkserver": {"level": "INFO"}, "gunicorn.error": {"handlers": ["stderr"], "propagate": False}},
 }

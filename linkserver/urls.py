@@ -13,9 +13,13 @@ from linkserver.datasets.record_api import Records
 from linkserver.embeddings.api import Mappings
 from linkserver.evaluation.api import Evaluations
 from linkserver.evaluation.views import evaluations
+from linkserver.exports import views as exports
+from linkserver.exports.api import DecisionImport, Export
 from linkserver.linking import views as linking
 from linkserver.linking.api import Clusters, Linkages, Runs
 from linkserver.linking.link_api import Links
+from linkserver.matching.api import Align, Match
+from linkserver.reconcile.views import addresses
 from linkserver.reimports import views as reimports
 from linkserver.reimports.api import Changes, Reimports
 from linkserver.rest.jobs import Jobs
@@ -58,10 +62,18 @@ urlpatterns = [
     path("admin/linkage/<int:linkage_id>/clusters/", signed_in(linking.clusters), name="linkage-clusters"),
     path("admin/linkage/<int:linkage_id>/glossary/", signed_in(linking.glossary), name="linkage-glossary"),
     path("admin/linkage/<int:linkage_id>/evaluations/", signed_in(evaluations), name="linkage-evaluations"),
+    path("admin/linkage/<int:linkage_id>/download/", signed_in(exports.downloads), name="linkage-download"),
+    path("admin/linkage/<int:linkage_id>/import/", signed_in(exports.decision_import), name="decision-import"),
+    path("admin/dataset/<int:dataset_id>/openrefine/", signed_in(addresses), name="dataset-openrefine"),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+    path("reconcile/", include("linkserver.reconcile.protocol")),
+    path("api/v1/linkages/<int:pk>/export/", Export.as_view()),
+    path("api/v1/decisions/import/", DecisionImport.as_view()),
+    path("api/v1/datasets/<int:pk>/match/", Match.as_view()),
+    path("api/v1/align/", Align.as_view()),
     path("api/v1/", include(api.urls)),
     re_path(r"^api/", no_such_endpoint),
 ]

@@ -5,17 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from linkage_core.across.alignment import SHIPPED_ALIGNMENTS, SHIPPED_CRF, align, evidence, written_places
+from linkage_core.across.alignment import SHIPPED_ALIGNMENTS, SHIPPED_CRF, written_places
 from linkage_core.across.analysis import analyse
 from linkage_core.across.matches import FEATURES, SIMILARITIES, Batch, build_matches
-from linkage_core.alignment.annotated import Annotated, Piece, Record, as_table, read_annotated
+from linkage_core.alignment.annotated import Annotated, Piece, as_table, read_annotated
 from linkage_core.alignment.matches import NULL
 from linkage_core.alignment.model import Crf
 from linkage_core.alignment.training import train
 from linkage_core.arrays import Arrays
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.evidence import AlignedTerms, Reason
-from linkage_core.task import GlossaryEntry, Settings, Task
+from linkage_core.task import GlossaryEntry, Task
 
 _LEAST_OVERLAP = 0.5  # of an annotated piece and the span that is taken for it
 
@@ -67,20 +66,6 @@ def _labels(task: Task, terms: Arrays, batch: Batch, annotated: Sequence[Annotat
 def _overlap(one: Piece, other: Piece) -> float:
     shared = min(one.end, other.end) - max(one.start, other.start)
     return shared / (max(one.end, other.end) - min(one.start, other.start)) if one.column == other.column else 0
-
-
-def align_records(left: Record, right: Record, settings: Settings = Settings()) -> list[AlignedTerms]:  # noqa: B008
-    """The CRF's alignment of a Japanese and an English record, in either order, as a first draft for an annotator."""
-    task, only = Task(as_table([left]), as_table([right]), settings=settings), np.zeros(1, np.int64)
-    terms = analyse(task)
-    return [
-        AlignedTerms(
-            task.left.columns[a], a_start, a_end, task.other.columns[b], b_start, b_end, Reason(why).name.lower()
-        )
-        for _, a, a_start, a_end, b, b_start, b_end, why in evidence(
-            task, terms, align(task, terms, only, only)
-        ).tolist()
-    ]
 
 
 if __name__ == "__main__":

@@ -8,13 +8,12 @@ A piece is `[column, start, end]` in code points, or its text: `"Snow"` for the 
 `["Snow", 2]` for the second. `left_roles` and `right_roles` may give columns' roles, which are otherwise guessed.
 """
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.encoding import decode
+from linkage_core.exports.reading import read_lines
 from linkage_core.tables.grid import Grid
 from linkage_core.tables.headers import role_of_header
 from linkage_core.tables.roles import guess_language
@@ -68,18 +67,7 @@ class Annotated(NamedTuple):
 
 
 def read_annotated(data: bytes) -> list[Annotated]:
-    text = decode(data)
-    if not text or text.isspace():
-        raise InputError(gettext_noop("The file is empty or is not text."))
-    found = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        try:
-            found += [Annotated.from_json(json.loads(line))] if line.strip() else []
-        except (ValueError, RecursionError):
-            raise InputError(gettext_noop("Line %(line)d is not JSON."), line=number) from None
-        except InputError as error:
-            raise InputError(gettext_noop("Line %(line)d: %(problem)s"), line=number, problem=str(error)) from None
-    return found
+    return list(read_lines(data, Annotated.from_json).values())
 
 
 def as_table(records: Sequence[Record]) -> Table:

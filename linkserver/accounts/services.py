@@ -1,5 +1,3 @@
-import secrets
-
 from django.contrib.auth.models import User
 from django.utils.crypto import get_random_string
 
@@ -30,6 +28,4 @@ def create_token(user: User, owner: User) -> str:
     """The new token's secret, which cannot be read back later."""
     if user != owner:
         require(user, "accounts.add_token")
-    secret = secrets.token_hex(32)
-    Token.objects.create(user=owner, digest=Token.digest_of(secret), prefix=secret[:8])
-    return secret
+    return Token.issue(user=owner)

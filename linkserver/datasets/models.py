@@ -44,6 +44,11 @@ class Dataset(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("admin:datasets_dataset_change", args=[self.pk])
 
+    @property
+    def namespace(self) -> str:
+        """What its records' IRIs start with, unless a user gives the museum's own address for them."""
+        return f"urn:linkserver:dataset:{self.pk}:"
+
 
 class Cell(NamedTuple):
     column: str

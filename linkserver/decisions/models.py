@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.conf import settings
@@ -77,4 +78,32 @@ class Standing(models.Model):
             models.UniqueConstraint(
                 fields=["record", "partner_dataset", "partner"], nulls_distinct=False, name="one_standing_per_pair"
             ),
+        )
+
+    @classmethod
+    def of(cls, decision: Decision, outdated: bool = False) -> list["Standing"]:
+        """The unsaved rows that put a decision in force."""
+        ends = (decision.left_id, decision.left_dataset_id), (decision.right_id, decision.right_dataset_id)
+        return [
+            cls(
+                record_id=record,
+                record_dataset_id=own,
+                partner_id=partner,
+                partner_dataset_id=other,
+                decision=decision,
+                verdict=decision.verdict,
+                outdated=outdated,
+            )
+            for (record, own), (partner, other) in (ends, ends[::-1])
+            if record
+        ]
+
+    @staticmethod
+    def save_all(rows: Iterable["Standing"]) -> None:
+        Standing.objects.bulk_create(
+            rows,
+            2000,
+            update_conflicts=True,
+            unique_fields=["record", "partner_dataset", "partner"],
+            update_fields=["decision", "verdict", "outdated"],
         )

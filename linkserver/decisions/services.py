@@ -63,17 +63,5 @@ def _append(user: User, left: Record, among: int, right: Record | None, verdict:
         note=note,
         user=user,
     )
-    sides = [(left, among, right), *([(right, left.dataset_id, left)] if right else [])]
-    for record, dataset, partner in sides:
-        Standing.objects.update_or_create(
-            record=record,
-            partner_dataset_id=dataset,
-            partner=partner,
-            defaults={
-                "record_dataset_id": record.dataset_id,
-                "decision": decision,
-                "verdict": verdict,
-                "outdated": False,
-            },
-        )
+    Standing.save_all(Standing.of(decision))
     return decision

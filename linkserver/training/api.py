@@ -9,14 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from linkage_core.alignment.annotated import Annotated
-from linkage_core.tables.table import Role
 from linkserver.accounts.permissions import acting_user
 from linkserver.training.models import AnnotatedAlignment, TrainedModel
 from linkserver.training.selectors import alignment_lines, key_of
 from linkserver.training.services import delete_alignment, import_alignments, save_alignments
 from linkserver.web.files import download
 from linkserver.web.paging import Rows
-from linkserver.web.rest import ExactText, Fields, FileSerializer, body_of
+from linkserver.web.rest import ExactText, Fields, FileSerializer, Roles, body_of
 
 
 class AlignmentSerializer(Fields):
@@ -24,8 +23,8 @@ class AlignmentSerializer(Fields):
 
     left = serializers.DictField(child=ExactText(), allow_empty=False)
     right = serializers.DictField(child=ExactText(), allow_empty=False)
-    left_roles = serializers.DictField(child=serializers.ChoiceField(list(map(str, Role))), required=False)
-    right_roles = serializers.DictField(child=serializers.ChoiceField(list(map(str, Role))), required=False)
+    left_roles = Roles(required=False)
+    right_roles = Roles(required=False)
     terms = serializers.ListField(
         child=serializers.ListField(min_length=2, max_length=2),
         help_text="Pairs of pieces. A piece is `[column, start, end]` or its text.",

@@ -11,6 +11,8 @@ from rest_framework import serializers
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 
+from linkage_core.tables.table import Role
+
 ID = "[0-9]{1,18}"  # in an address
 
 
@@ -34,6 +36,12 @@ class ExactText(serializers.CharField):
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_blank=True, trim_whitespace=False, **options)
         self.validators = [check for check in self.validators if not isinstance(check, ProhibitNullCharactersValidator)]
+
+
+class Roles(serializers.DictField):
+    """What columns are for, by their names."""
+
+    child = serializers.ChoiceField(list(map(str, Role)))
 
 
 class FileSerializer(Fields):

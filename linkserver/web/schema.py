@@ -34,8 +34,8 @@ class HashedTokenScheme(TokenScheme):
 
 class Schema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
-        lists = getattr(self.view, "action", None) == "list" and hasattr(self.view, "list_query")
-        return [self.view.list_query] if lists else []
+        query = getattr(self.view, "list_query", None)
+        return [query] if query and getattr(self.view, "action", None) == "list" else []
 
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         if operation := super().get_operation(*args, **kwargs):

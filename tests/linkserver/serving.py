@@ -115,6 +115,20 @@ class Client:
     def patch(self, path, **body):
         return requests.patch(self.url + path, json=body, headers=self.headers)
 
+    def delete(self, path):
+        return requests.delete(self.url + path, headers=self.headers)
+
+    def send(self, path, content, **fields):
+        return requests.post(self.url + path, fields, files={"file": ("sent.jsonl", content)}, headers=self.headers)
+
+    def rows(self, path, **params):
+        """Every page's."""
+        page = self.get(path, **params).json()
+        yield from page["results"]
+        while page["next"]:
+            page = self.get(page["next"]).json()
+            yield from page["results"]
+
     def upload(self, content, name="prints"):
         response = requests.post(
             self.url + "datasets/", {"name": name}, files={"file": ("prints.csv", content)}, headers=self.headers
@@ -135,11 +149,7 @@ class Client:
 
     def links(self, linkage, **params):
         """Every page's links, by their two ids."""
-        page = self.get("links/", linkage=linkage, **params).json()
-        rows = page["results"]
-        while page["next"]:
-            page = self.get(page["next"]).json()
-            rows += page["results"]
+        rows = list(self.rows("links/", linkage=linkage, **params))
         found = {(row["left_id"], row["right_id"]): row for row in rows}
         assert len(found) == len(rows)
         return found

@@ -3,11 +3,12 @@ import json
 import pytest
 
 from linkage_core.across.alignment import SHIPPED_ALIGNMENTS, shipped_crf
-from linkage_core.across.training import align_records, train_crf, train_only_on
+from linkage_core.across.training import train_crf, train_only_on
 from linkage_core.alignment.annotated import Annotated, read_annotated
 from linkage_core.alignment.features import GENERAL, Feature
 from linkage_core.alignment.model import Crf
 from linkage_core.errors import InputError
+from linkage_core.matching.pair import align_records
 from linkage_core.task import Settings
 
 SHIPPED = read_annotated(SHIPPED_ALIGNMENTS.read_bytes())

@@ -1,0 +1,1 @@
+"""Matching single records against a table that has been analysed once."""

@@ -1,0 +1,1 @@
+"""Downloads of a linkage, and the import of decisions."""

@@ -1,0 +1,1 @@
+"""Records that are not stored: ranked against a dataset, or aligned with each other."""
