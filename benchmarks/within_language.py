@@ -68,7 +68,7 @@ class Trial:
 def figures(trial: Trial) -> dict[str, float]:
     first = trial.decided({})
     retrieved = trial.aligned["align"]
-    rejections = {pair: False for pair, true in trial.asked(first, 4 * EACH_ROUND).items() if not true}
+    asked = trial.asked(first, 4 * EACH_ROUND)
     drawn = trial.answers(first, np.array(random.Random(0).sample(range(len(first["left"])), HANDFUL)))
     true = is_true(trial.case, first["left"], first["right"])
     bins = (first["probability"] * 10).astype(int)
@@ -79,7 +79,8 @@ def figures(trial: Trial) -> dict[str, float]:
         "200 labels": trial.with_200_labels(first),
         "first 5": trial.f1(trial.decided(trial.asked(first, HANDFUL))),
         "any 5": trial.f1(trial.decided(drawn)),
-        "rejections only": trial.f1(trial.decided(rejections)),
+        "rejections only": trial.f1(trial.decided({pair: true for pair, true in asked.items() if not true})),
+        "acceptances only": trial.f1(trial.decided({pair: true for pair, true in asked.items() if true})),
         "calibration error": 100
         * np.abs(np.bincount(bins, listed * (first["probability"] - true))).sum()
         / listed.sum(),

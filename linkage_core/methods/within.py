@@ -26,7 +26,9 @@ class WithinLanguage(Method):
         self.resolver = resolver or Resolver.shipped()
         self.fields = fields(task.left, task.other)
         if not self.fields:
-            raise InputError(gettext_noop("There is nothing to compare: the records have only ids and addresses."))
+            raise InputError(
+                gettext_noop("There is nothing to compare: apart from ids and web addresses, the records are empty.")
+            )
         self.first_right = 0 if task.deduplicates else len(task.left)
 
     def default_crf(self) -> Crf:

@@ -30,7 +30,7 @@ class Statistics(NamedTuple):
     value: np.ndarray  # (cells,) equal for cells with equal terms
     value_rarity: np.ndarray  # (cells,)
     extent: np.ndarray  # (cells, 2) a date's first and last year, a quantity twice, or NaN
-    untitled: np.ndarray  # (records,) the title is there and says nothing
+    untitled: np.ndarray  # (records,) the title says nothing, or is missing from a work with little else
 
 
 class Analysis(NamedTuple):
@@ -73,6 +73,8 @@ def analyse(tables: Sequence[Table], fields: Sequence[Field]) -> Analysis:
     most = np.array([MAX_TERMS if at else MAX_TITLE_TERMS for at in range(width)])
     terms, vocabulary = cut(cells, most, np.array([field.role is Role.ARTIST for field in fields]))
     lengths = np.diff(terms.cell_terms).reshape(records, width)
+    if fields[0].role is Role.TITLE and any(field.role is Role.ARTIST for field in fields):
+        untitled |= (lengths[:, 0] == 0) & (lengths.max(1) <= PROSE / 2)  # a longer cell may hold a stray title
     importance = np.minimum(1, PROSE * (lengths > 0).sum(0) / np.maximum(lengths.sum(0), 1))
     importance[0] = 1
     statistics = _statistics(terms, vocabulary, importance, extent.reshape(-1, 2), untitled)

@@ -8,6 +8,8 @@ SAMPLE = 5000
 SELF_COST = 60.0  # shared among the run's matches
 SELF_TRUST = 0.5  # the share of a self-trained correction that is applied, since its teacher may be wrong
 LABEL_COST = 0.01  # of each
+SURE = 2.0  # log-odds
+ANCHORING = 2.0  # labels that the anchors are worth for each one lacking, and that one anchor is worth at most
 
 
 def self_trained(features: np.ndarray, log_odds: np.ndarray, answers: np.ndarray) -> np.ndarray:
@@ -29,7 +31,16 @@ def corrected(features: np.ndarray, surroundings: np.ndarray, log_odds: np.ndarr
     known = known[sample(np.where(label[known] == 1, 1, sigmoid(log_odds[known] + 3)))[0]]
     seen = np.column_stack([features, surroundings.astype(features.dtype)])
     svm = Svm.untrained(seen[sample(sigmoid(log_odds + 1))[0]].astype(np.float32))
-    return svm.fit(seen[known], label[known] == 1, LABEL_COST, log_odds[known]).log_odds(seen)
+    # Rejections alone would drag every pair down and acceptances alone up,
+    # so the model's own sure answers make up for the side that has fewer.
+    lacking = int((label[known] == 0).sum() - (label[known] == 1).sum())
+    anchors = np.flatnonzero((label < 0) & (np.sign(lacking) * log_odds > SURE) & (np.abs(log_odds) < 3 * SURE))
+    anchors = anchors[sample(np.ones(len(anchors)))[0]]
+    rows, answers = np.r_[known, anchors], np.r_[label[known] == 1, log_odds[anchors] > 0]
+    costs = np.r_[
+        np.ones(len(known)), np.full(len(anchors), min(ANCHORING * abs(lacking) / max(len(anchors), 1), ANCHORING))
+    ]
+    return svm.fit(seen[rows], answers, LABEL_COST * costs, log_odds[rows]).log_odds(seen)
 
 
 def sample(interest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

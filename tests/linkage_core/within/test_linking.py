@@ -105,9 +105,7 @@ def test_japanese_duplicates_are_found_and_other_sheets_of_the_series_are_not():
 
 
 def test_untitled_works_by_one_artist_are_asked_about_and_blank_ones_reported():
-    task = of_text(
-        "id,title,artist\n1,Untitled,Kawase Hasui\n2,Untitled,Kawase Hasui\n3,N/A,Unknown\n4,N/A,Unknown\n5,Carp,\n"
-    )
+    task = of_text("id,title,artist\n1,Untitled,Kawase Hasui\n2,,Kawase Hasui\n3,N/A,Unknown\n4,N/A,Unknown\n5,Carp,\n")
     results = pipeline.run(pipeline.stages(task))
     assert [(*link[:2], link.match, link.ask) for link in links(task, results)] == [("1", "2", False, 1)]
     reasons = without_candidates(task, results)
