@@ -34,7 +34,7 @@ def _gathered(examples: Sequence[Example], features: Sequence[np.ndarray]) -> tu
     used = np.concatenate([example.pairs["used"] for example in examples])
     true = np.concatenate([example.pairs["true"] for example in examples])
     weights = np.repeat([example.weight for example in examples], list(map(len, features)))
-    return np.concatenate(features)[used], true[used], weights[used]
+    return np.concatenate(features, dtype=np.float32)[used], true[used], weights[used]
 
 
 def _fit_kernel(features: np.ndarray, true: np.ndarray, weights: np.ndarray) -> Svm:

@@ -55,19 +55,25 @@ def build_index(terms: Arrays, japanese_is_left: bool) -> Arrays:
         word = english["word"][term]
         return _vectors(block.start + owner // cells.shape[1], word, word_weight[word], english["part"][term])
 
-    ours = concatenate(in_blocks(japanese_words, len(japanese["cells"]), _RECORDS_PER_BLOCK))
-    theirs = concatenate(in_blocks(english_words, len(english["cells"]), _RECORDS_PER_BLOCK))
+    sides = [(japanese_words, len(japanese["cells"])), (english_words, len(english["cells"]))]
+    (left_words, left_records), (right_words, right_records) = sides[:: 1 if japanese_is_left else -1]
+    right = concatenate(in_blocks(right_words, right_records, _RECORDS_PER_BLOCK))
+    postings = _rows(right["word"], right["record"], right["value"], len(word_weight))
+    bearers = np.diff(postings.bounds)
+
+    def rarest_first(block: slice) -> Arrays:
+        """So that the budget of postings is spent on the words that tell most."""
+        found = left_words(block)
+        return select(found, np.lexsort((bearers[found["word"]], found["record"])))
+
+    left = concatenate(in_blocks(rarest_first, left_records, _RECORDS_PER_BLOCK))
+    query = Rows(np.searchsorted(left["record"], np.arange(left_records + 1, dtype=np.int32)), left["word"], left["value"])
+    theirs = right if japanese_is_left else left
     weights = np.r_[0, np.cumsum(japanese["weight"] * np.where(japanese["part"] == Part.SERIES, _SERIES_WEIGHT, 1))]
     scales = {
         "japanese_scale": 1 / (1 + 0.35 * np.diff(weights[japanese["bounds"]])[japanese["cells"]].sum(1)),
         "english_scale": 1 / (0.5 + np.bincount(theirs["record"], theirs["value"], len(english["cells"]))),
     }
-    left, right = (ours, theirs) if japanese_is_left else (theirs, ours)
-    postings = _rows(right["word"], right["record"], right["value"], len(word_weight))
-    # The rarest words come first, so that the budget of postings is spent on them.
-    order = np.lexsort((np.diff(postings.bounds)[left["word"]], left["record"]))
-    records = len((japanese if japanese_is_left else english)["cells"])
-    query = _rows(left["record"][order], left["word"][order], left["value"][order], records)
     keys, artists = terms["artist_key"], terms["artist_japanese" if japanese_is_left else "artist_english"]
     row, column = (keys >> 32, keys & 0xFFFFFFFF)[:: 1 if japanese_is_left else -1]
     alike = _rows(row, column, terms["artist_likeness"] - 0.2 * terms["artist_generation"], artists.max(initial=0) + 1)

@@ -46,7 +46,7 @@ class AcrossLanguages(LearningMethod):
             found = pair_features(terms, align(self.task, terms, *records))
             if self.has_encoder:
                 found |= sentence_features(section("sentence", terms), *records)
-            return np.column_stack(list(found.values())).astype(np.float32)
+            return np.column_stack(list(found.values())).astype(np.float16)
 
         return np.concatenate(in_blocks(features, len(left), PAIRS_PER_BLOCK))
 
