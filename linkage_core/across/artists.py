@@ -10,7 +10,7 @@ from linkage_core.across.vocabulary import Vocabulary
 from linkage_core.arrays import Arrays, best_rows, concatenate, select
 from linkage_core.japanese.lattice import Lattice
 from linkage_core.tables.table import Role, Table
-from linkage_core.text.names import Authority, Name, parse_names
+from linkage_core.text.names import Authority, Name, parse_with_successions
 
 OTHER_FAMILY = 0.9  # artists took their teacher's name: Ando Hiroshige is Utagawa Hiroshige
 _CLEAR_READING = 0.55
@@ -56,7 +56,7 @@ def analyse_artists(japanese: Names, english: Names, authority: Authority) -> Ar
 def names_in(table: Table) -> Names:
     """Each record's number, the distinct names, and for each name the numbers that include it."""
     artists = cells(table, Role.ARTIST)
-    parsed = list(map(parse_names, artists.values))
+    parsed = parse_with_successions(artists.values)
     combinations, combination_of = np.unique(artists.positions, axis=0, return_inverse=True)
     numbers: dict[tuple[Name, ...], int] = {(): 0}
     number_of = [

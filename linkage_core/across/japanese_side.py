@@ -10,7 +10,7 @@ from linkage_core.across.series import recurring_heads
 from linkage_core.across.vocabulary import GLOSS, LEARNED, LOANWORD, SYNONYM, listed
 from linkage_core.arrays import Arrays, best_rows, concatenate, offsets, prefixed, select
 from linkage_core.japanese.lattice import Lattice, code_points
-from linkage_core.japanese.numerals import NUMERAL
+from linkage_core.japanese.numerals import KANJI_NUMERALS, NUMERAL
 from linkage_core.japanese.sounds import WEAKEST
 from linkage_core.japanese.spelling import fold_kana, modernise
 from linkage_core.resolution.groups import ranks
@@ -21,8 +21,10 @@ CELLS_PER_LATTICE = 256
 HITS_PER_CHARACTER = 60  # a large vocabulary has something for every span, so only the likeliest are kept
 _LEAST_MERIT = 0.55
 
+_LETTER = r"[^\s、。,:;/!?~〜「」『』【】〈〉《》<>()\[\]―—]"
+# A phrase ends at punctuation, or where a series plainly does: 近江八景之内唐崎, 東海道五十三次日本橋.
 _PHRASE = re.compile(
-    r"[^\s、。,:;/!?~〜「」『』【】〈〉《》<>()\[\]―—]+?(?:[之のノ廼乃]内(?=..)|(?![^\s、。,:;/!?~〜「」『』【】〈〉《》<>()\[\]―—]))"
+    f"{_LETTER}+?(?:[之のノ廼乃]内(?=..)|(?<=..[{KANJI_NUMERALS}])[景次](?=[^之のノ廼乃内図絵画屏名].)|(?!{_LETTER}))"
 )
 _BRACKET = re.compile(r"(?<=.)[(\[][^)\]]*[)\]]?")
 _NUMBER = re.compile(f"(?:第|其の?|その|no\\.?)?(?:{NUMERAL}|大尾)[番号図]?", re.IGNORECASE)

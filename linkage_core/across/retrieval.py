@@ -67,7 +67,9 @@ def build_index(terms: Arrays, japanese_is_left: bool) -> Arrays:
         return select(found, np.lexsort((bearers[found["word"]], found["record"])))
 
     left = concatenate(in_blocks(rarest_first, left_records, _RECORDS_PER_BLOCK))
-    query = Rows(np.searchsorted(left["record"], np.arange(left_records + 1, dtype=np.int32)), left["word"], left["value"])
+    query = Rows(
+        np.searchsorted(left["record"], np.arange(left_records + 1, dtype=np.int32)), left["word"], left["value"]
+    )
     theirs = right if japanese_is_left else left
     weights = np.r_[0, np.cumsum(japanese["weight"] * np.where(japanese["part"] == Part.SERIES, _SERIES_WEIGHT, 1))]
     scales = {

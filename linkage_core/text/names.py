@@ -56,6 +56,26 @@ def parse_names(text: str) -> list[Name]:
     return [name for name in names if name.words]
 
 
+def parse_with_successions(texts: Sequence[str]) -> list[list[Name]]:
+    """The names in each cell. Where one cell says "Kunisada (Toyokuni III)", Utagawa Kunisada is Toyokuni III in all."""
+    parsed = list(map(parse_names, texts))
+    also = defaultdict(list)
+    for text, names in zip(texts, parsed, strict=True):
+        if len(names) == 2 and text.rstrip().endswith((")", "）")) and any(name.generation for name in names):
+            for name, other in names, names[::-1]:
+                also[name.key, name.generation or 1].append(other)
+    return [
+        list(dict.fromkeys(names + [other for name in names for key in _keys(name) for other in also.get(key, ())]))
+        for names in parsed
+    ]
+
+
+def _keys(name: Name) -> list[tuple[str, int]]:
+    """The name, and each part of it that could be the given name alone."""
+    parts = [name.key[-2:]] if name.is_japanese else name.words
+    return [(key, name.generation or 1) for key in (name.key, *parts)]
+
+
 def _marked(generation: re.Match[str]) -> str:
     numeral = generation[1] or generation[2]
     return f"#{1 if numeral == '初' else number(numeral) or 0}#"

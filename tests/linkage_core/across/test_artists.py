@@ -46,3 +46,9 @@ def test_a_name_is_told_from_one_that_is_merely_like_it(japanese, same, other):
 
 def test_an_unknown_artist_is_no_mismatch():
     assert list(compared("北斎", "unknown Japanese", "", "Utamaro")["known"]) == [False, False, True]
+
+
+def test_a_succession_that_one_cell_states_holds_for_the_others():
+    found = compared("豊国〈3〉", "Kunisada (Toyokuni III)", "Utagawa Kunisada", "Utagawa Kunisada II")
+    assert list(found["likeness"] > 0.85) == [True, True, False]
+    assert not found["generation"].any()

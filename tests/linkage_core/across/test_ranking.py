@@ -79,7 +79,9 @@ def test_a_romanised_title_in_brackets_is_enough(run):
     assert found.matches == {("j1", "e1")}
 
 
-@pytest.mark.parametrize("japanese", ["彦根|湖国十二景||", "湖国十二景之内 彦根|||", "湖国十二景　彦根|||"])
+@pytest.mark.parametrize(
+    "japanese", ["彦根|湖国十二景||", "湖国十二景之内 彦根|||", "湖国十二景　彦根|||", "湖国十二景彦根|||"]
+)
 def test_a_series_inside_a_title_tells_two_sheets_apart(run, japanese):
     english = [
         "Hikone, from the series Famous Castles of Japan",
