@@ -13,6 +13,8 @@ class Labels(TypedDict):
 
     pairs: list[tuple[str, str, bool]]
     no_partner: list[str]
+    related: list[tuple[str, str]]  # no label: such a pair is neither the same nor a mistake
+    right_no_partner: list[str]  # said in a linkage that runs the other way
 
 
 def standings(left: Dataset, right: Dataset) -> QuerySet[Standing]:
@@ -24,11 +26,14 @@ def standings(left: Dataset, right: Dataset) -> QuerySet[Standing]:
 
 
 def labels(left: Dataset, right: Dataset) -> Labels:
-    """What a model may learn from. “Related” is no label: such a pair is neither the same nor a mistake."""
+    """A model may learn from `pairs` and `no_partner`."""
     rows = list(standings(left, right).values_list("record__source_id", "partner__source_id", "verdict"))
+    alone = standings(right, left).filter(verdict=Verdict.NO_PARTNER)
     return {
         "pairs": [(a, b, said == Verdict.ACCEPT) for a, b, said in rows if said in (Verdict.ACCEPT, Verdict.REJECT)],
         "no_partner": [a for a, _, said in rows if said == Verdict.NO_PARTNER],
+        "related": [(a, b) for a, b, said in rows if said == Verdict.RELATED],
+        "right_no_partner": list(alone.values_list("record__source_id", flat=True)),
     }
 
 

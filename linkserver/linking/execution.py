@@ -9,6 +9,7 @@ from linkage_core.arrays import Arrays
 from linkserver.jobs.outputs import stage_output
 from linkserver.linking.inputs import task_of
 from linkserver.linking.models import Run
+from linkserver.linking.overruling import decide_despite
 
 
 class Execution(Mapping[str, Arrays]):
@@ -17,13 +18,20 @@ class Execution(Mapping[str, Arrays]):
     def __init__(self, run: Run) -> None:
         self.run = run
         self.task = task_of(run)
-        self.stages = pipeline.stages(self.task)
+        self.stages = [
+            stage._replace(run=self._decide) if stage.name == "decide" else stage
+            for stage in pipeline.stages(self.task)
+        ]
         self.reusable = [stage.name for stage in takewhile(lambda stage: not stage.uses_labels, self.stages)]
         self._outputs: dict[str, Arrays] = {}
 
     @property
     def stages_to_run(self) -> list[pipeline.Stage]:
         return self.stages if self.run.features_job_id == self.run.job_id else self.stages[len(self.reusable) :]
+
+    def _decide(self, results: pipeline.Results, _: int) -> Arrays:
+        assert self.run.labels is not None
+        return decide_despite(self.task, results["resolve"], self.run.labels)
 
     def __getitem__(self, name: str) -> Arrays:
         if name not in self._outputs:

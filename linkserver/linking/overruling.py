@@ -1,0 +1,26 @@
+"""Decisions that rule a match out, and that no model learns from."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linkage_core.arrays import Arrays, concatenate, select
+from linkage_core.resolution.candidates import is_among, pair_keys
+from linkage_core.resolution.decide import decide
+from linkage_core.task import Task
+from linkserver.decisions.selectors import Labels
+
+
+def decide_despite(task: Task, scored: Arrays, decided: Labels) -> Arrays:
+    """As `decide`, but a related pair, or one whose candidate has no partner, joins no cluster and keeps no other
+    pair from a one-to-one match."""
+    related = {(left, right): False for left, right in decided["related"]}
+    task = replace(task, labels=related | dict(task.labels))
+    # A related pair that was not retrieved must be there too, to keep its two clusters apart.
+    missed = select(task.labelled, ~is_among(task.labelled, pair_keys(scored)))
+    blank = np.zeros(len(missed["left"]))
+    pairs = concatenate([scored, missed | {"label": blank.astype(np.int8), "probability": blank, "match": blank > 0}])
+    pairs = select(pairs, np.argsort(pair_keys(pairs), kind="stable"))
+    alone = np.isin(task.other.ids, decided["right_no_partner"])
+    ruled_out = (pairs["label"] < 0) & (is_among(pairs, pair_keys(task.labelled)) | alone[pairs["right"]])
+    return decide(task, pairs | {"label": np.where(ruled_out, np.int8(0), pairs["label"])})
