@@ -79,7 +79,7 @@ def grid_of(rows: list[Row], header_row: int | None = None) -> Grid:
     check_size(len(body), width)
     uneven = [row for row in body if len(row[1]) != width]
     if header_row is None:
-        _check_header((number, header), mostly_uneven=2 * len(uneven) >= len(body))
+        _check_header((number, header), mostly_uneven=2 * len(uneven) >= max(len(body), 1))
     for row in uneven:
         _even_out(row, width)
     cells = [cells for _, cells in body]

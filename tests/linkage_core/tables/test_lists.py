@@ -48,6 +48,11 @@ def test_pairs_and_glossaries_need_no_header(text):
     assert read_glossary(text.encode()) == [GlossaryEntry("雪", "snow"), GlossaryEntry("橋", "bridge")]
 
 
+@pytest.mark.parametrize("text", ["雪,snow", "雪\tsnow\r\n"])
+def test_a_glossary_may_be_one_pair(text):
+    assert read_glossary(text.encode()) == [GlossaryEntry("雪", "snow")]
+
+
 def test_a_glossary_may_start_with_english_and_mark_wrong_pairs():
     assert read_glossary("english,japanese,correct\nrain,雪,0".encode()) == [GlossaryEntry("雪", "rain", False)]
 
