@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count, groupby
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from linkage_core.errors import InputError, gettext_noop
 from linkserver.database import copy_rows
@@ -61,7 +61,9 @@ def require_clusters(linkage: Linkage) -> None:
 
 
 def current_members(linkage: Linkage) -> QuerySet[ClusterMember]:
-    return ClusterMember.objects.filter(linkage=linkage, current=True)
+    """A retired record leaves its cluster at once, and a cluster needs two that remain."""
+    members = ClusterMember.objects.filter(linkage=linkage, current=True, record__retired=False)
+    return members.filter(Exists(members.filter(number=OuterRef("number")).exclude(record=OuterRef("record"))))
 
 
 def cluster_page(

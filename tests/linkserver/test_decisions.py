@@ -56,6 +56,17 @@ def test_decisions_hold_in_every_linkage_of_the_same_datasets(api):
     assert state(api, api.link(right, left), "b6", "a5") == ("accepted", True)
 
 
+@pytest.mark.parametrize("verdict", ["related", "no_partner"])
+def test_a_candidate_that_is_ruled_out_gives_up_its_one_to_one_match(api, finish, verdict):
+    left = api.upload(LEFT)["id"]
+    right = api.upload(RIGHT + "b7,Ejiri in Suruga Province,Katsushika Hokusai,1831\n")["id"]
+    linkage = api.link(left, right, one_to_one=True)
+    first, second = sorted(["b3", "b7"], key=lambda id_: not state(api, linkage, "a3", id_)[1])
+    api.decide(api.link(right, left), first, "a3", verdict)
+    finish(f"/admin/linking/linkage/{linkage}/change/")
+    assert [state(api, linkage, "a3", id_)[1] for id_ in (first, second)] == [False, True]
+
+
 def test_a_pair_of_duplicates_is_one_pair_from_either_side(api):
     linkage = api.link(api.upload(RIGHT)["id"])
     api.decide(linkage, "b6", "b1", "accept")
