@@ -1,6 +1,7 @@
 """Decisions that rule a match out, and that no model learns from."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from linkserver.decisions.selectors import Labels
 def decide_despite(task: Task, scored: Arrays, decided: Labels) -> Arrays:
     """As `decide`, but a related pair, or one whose candidate has no partner, joins no cluster and keeps no other
     pair from a one-to-one match."""
-    related = {(left, right): False for left, right in decided["related"]}
+    related: dict[Any, bool] = dict.fromkeys(map(tuple, decided["related"]), False)  # JSON has made them lists
     task = replace(task, labels=related | dict(task.labels))
     # A related pair that was not retrieved must be there too, to keep its two clusters apart.
     missed = select(task.labelled, ~is_among(task.labelled, pair_keys(scored)))
