@@ -13,11 +13,11 @@ from linkage_core import pipeline
 from linkage_core.across.analysis import English
 from linkage_core.alignment.annotated import Record, as_table
 from linkage_core.links import Link, links
+from linkage_core.matching.lone import WithinAlone
 from linkage_core.matching.meaning import MeaningIndex
 from linkage_core.matching.spelling import SpellingIndex
 from linkage_core.methods.across import AcrossLanguages
 from linkage_core.methods.method import Method
-from linkage_core.methods.within import WithinLanguage
 from linkage_core.tables.table import Role, Table
 from linkage_core.task import Artist, GlossaryEntry, Settings, Task
 from linkage_core.text.names import Authority
@@ -56,7 +56,7 @@ class Catalogue:
     def _within(self, query: Table, settings: Settings) -> Method:
         wanted = max(SPELLING_SHORTLIST, settings.top)
         nearest = [at for scores in self._spellings.scores(query) for at in _best(scores, wanted)]
-        return WithinLanguage(Task(query, self._part([*nearest, *self._background]), settings=settings))
+        return WithinAlone(Task(query, self._part([*nearest, *self._background]), settings=settings))
 
     def _against_japanese(self, query: Table, settings: Settings) -> Method:
         english = English(query, self.authority, self._meanings.entries_for(query))
