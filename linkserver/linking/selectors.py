@@ -80,8 +80,9 @@ class Tally:
 
     @cached_property
     def reviewed(self) -> int:
-        """Left records with a decision in force."""
-        return self.decided.values("record").distinct().count()
+        """Left records with a decision in force. Among duplicates, both records of a pair."""
+        left = self.decided.values("record").distinct()
+        return (left.union(self.decided.exclude(partner=None).values("partner")) if self.deduplicates else left).count()
 
     @cached_property
     def outdated(self) -> int:

@@ -62,7 +62,7 @@ def mark(left: Sequence[Cell], right: Sequence[Cell], evidence: Iterable[Aligned
     on_right: dict[Span, Match] = {}
     matches: list[Match] = []
     colours = 0
-    for terms in evidence:
+    for terms in _in_phrases(evidence, left_texts, right_texts):
         a: Span = terms.left_column, terms.left_start, terms.left_end
         b: Span = terms.right_column, terms.right_start, terms.right_end
         if shared := on_left.get(a) or on_right.get(b):  # 富士山 and both words of Mount Fuji
@@ -75,6 +75,28 @@ def mark(left: Sequence[Cell], right: Sequence[Cell], evidence: Iterable[Aligned
         if match.reason != "equal" and match.left and match.right and match[1:] not in (seen[1:] for seen in matches):
             matches.append(match)
     return Marked([_cut(cell, on_left) for cell in left], [_cut(cell, on_right) for cell in right], matches)
+
+
+def _in_phrases(evidence: Iterable[AlignedTerms], left: dict[str, str], right: dict[str, str]) -> list[AlignedTerms]:
+    """Equal terms that follow each other on both sides become one, or each kanji would have a colour of its own."""
+    phrases: list[AlignedTerms] = []
+    open_ends: dict[tuple[str, int, str, int], int] = {}
+    for terms in sorted(evidence, key=lambda terms: terms.left_start if terms.reason == "equal" else -1):
+        at = len(phrases)
+        if terms.reason == "equal":
+            at = open_ends.pop((terms.left_column, terms.left_start, terms.right_column, terms.right_start), at)
+            a, b = terms.left_column, terms.right_column
+            open_ends[a, _next_word(left, a, terms.left_end), b, _next_word(right, b, terms.right_end)] = at
+        if at < len(phrases):
+            phrases[at] = phrases[at]._replace(left_end=terms.left_end, right_end=terms.right_end)
+        else:
+            phrases.append(terms)
+    return phrases
+
+
+def _next_word(texts: dict[str, str], column: str, end: int) -> int:
+    text = texts.get(column, "")
+    return len(text) - len(text[end:].lstrip())
 
 
 def _text(texts: dict[str, str], span: Span) -> str:

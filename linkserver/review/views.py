@@ -16,7 +16,7 @@ from linkserver.accounts.permissions import acting_user
 from linkserver.datasets.models import Record
 from linkserver.decisions.models import Standing, Verdict
 from linkserver.linking.models import Linkage, NoCandidate
-from linkserver.linking.selectors import Tally, readable_run, scores
+from linkserver.linking.selectors import STATUSES, Tally, readable_run, scores
 from linkserver.linking.views import viewed_linkage
 from linkserver.reimports.selectors import changes_since
 from linkserver.review.highlighting import mark
@@ -77,6 +77,7 @@ def record(request: HttpRequest, linkage_id: int, record_id: int) -> HttpRespons
         plain=mark(left.described(linkage.left), [], []).left,
         candidates=candidates,
         no_partner=alone and alone.verdict == Verdict.NO_PARTNER,
+        has_partner=any(score.status == STATUSES[Verdict.ACCEPT] for score in candidates),
         changes_since_no_partner=changes_since(alone.decision_id) if alone and alone.outdated else [],
         seen=max([alone.decision_id if alone else 0, *(score.decision or 0 for score in candidates)]),
         no_candidate=NoCandidate.objects.filter(run=run, record=left).first(),

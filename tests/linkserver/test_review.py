@@ -27,6 +27,26 @@ def test_aligned_terms_share_a_colour_and_the_text_stays_whole():
     assert marks(marked.right[0]) == [("Luck", 1), (" of ", None), ("Mount", 0), (" ", None), ("Fuji", 0)]
 
 
+def test_equal_terms_in_a_row_are_one_mark():
+    starts = (2, 3), (0, 1), (1, 2), (4, 0)
+    evidence = [AlignedTerms("題", a, a + 1, "題", b, b + 1, "equal") for a, b in starts]
+    marked = mark([Cell("題", "title", "美人画 雪")], [Cell("題", "title", "雪美人画")], evidence)
+    assert marks(marked.left[0]) == [("美人画", 0), (" ", None), ("雪", 1)]
+    assert marks(marked.right[0]) == [("雪", 1), ("美人画", 0)]
+
+
+def test_one_slip_cannot_undo_a_records_accepted_links(api, pages, linked):
+    assert 'value="no_partner" >' in pages.get(page_of(linked, "a3")).text
+    api.decide(linked, "a3", "b3", "accept")
+    assert 'value="no_partner" disabled' in pages.get(page_of(linked, "a3")).text
+
+
+def test_a_decision_on_duplicates_reviews_both_records(api, pages):
+    linkage = api.link(api.upload(RIGHT)["id"])
+    api.decide(linkage, "b5", "b1", "reject")
+    assert "2 of 6 records reviewed" in pages.get(page_of(linkage, "b5")).text
+
+
 def test_record_text_stays_text(pages, linked):
     linkage = Linkage.objects.get(pk=linked)
     for address in page_of(linked, "a4"), linkage.get_absolute_url(), linkage.left.get_absolute_url():
@@ -72,7 +92,7 @@ def test_a_duplicate_is_seen_from_both_of_its_records(api, pages):
     for own, other in ("b4", "b7"), ("b7", "b4"):
         best = pages.get(page_of(linkage, own)).context["candidates"][0]
         assert str(best.partner) == other
-        assert "Magome" in [text for text, colour in marks(best.marked.left[0]) if colour is not None]
+        assert "Moon at Magome" in [text for text, colour in marks(best.marked.left[0]) if colour is not None]
 
 
 def test_the_page_makes_as_many_queries_for_many_candidates_as_for_none(pages, linked):
