@@ -65,8 +65,8 @@ class Comparison:
         for id_, cells in zip(self.new.ids, self.new.rows, strict=True):
             if (was := before.pop(id_, None)) is None:
                 yield Change(ADDED, id_, cells, False, [], False)
-            elif was != cells or id_ in self.retired or self._rearranged(was) != cells:
-                yield self._change(id_, self._rearranged(was), cells)
+            elif (moved := self._rearranged(was)) != cells or was != cells or id_ in self.retired:
+                yield self._change(id_, moved, cells)
         for id_, was in before.items():
             if id_ not in self.retired:
                 values = [Difference(*cell, "") for cell in zip(self.old.columns, was, strict=True) if cell[1].strip()]
@@ -75,7 +75,7 @@ class Comparison:
                 yield Change(REARRANGED, id_, self._rearranged(was), True, [], False)
 
     def _change(self, id_: str, was: Sequence[str], cells: Sequence[str]) -> Change:
-        columns = [at for at in sorted(self.sources) if was[at].split() != cells[at].split()]
+        columns = [at for at in sorted(self.sources) if was[at] != cells[at] and was[at].split() != cells[at].split()]
         matters = any(
             self.new.roles[at] is not Role.IGNORED and plain_value(was[at]) != plain_value(cells[at]) for at in columns
         )

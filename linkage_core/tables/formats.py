@@ -17,7 +17,7 @@ _NO_TABLE = re.compile(r"(?is)\s*(%PDF|\{\\rtf|(<\?xml[^>]*>\s*)?<(!doctype html
 _BINARY = re.compile("[\x00-\x08]")
 _FENCE = re.compile(r"\s*```\w*(?=[\r\n])")
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
-_XML = re.compile(r"\s*<[?!\w]")
+_XML = re.compile(r"\s*<(?!\w+>[,;|])[?!\w]")
 
 
 def read_grid(data: bytes, options: ReadOptions = GUESS, may_be_empty: bool = False) -> Grid:

@@ -15,6 +15,7 @@ HEAD_ROWS = 30  # the separator and the header are looked for in this many rows
 SAMPLE_ROWS = 500  # and the roles in this many
 
 _NUMBER = re.compile(r"\s*\d+(\.\d+)?\s*")
+_TITLE = re.compile("(?i)titles?|作品名|資料名|題名|名称|タイトル")
 _TOTAL = re.compile(r"(?i)(totals?|合計|総計)[:：]?[\s\d.,]*\d[件点]?")
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
@@ -92,7 +93,7 @@ def grid_of(rows: list[Row], header_row: int | None = None) -> Grid:
 
 
 def find_header(rows: list[Row], given: int | None = None) -> Row:
-    """A row of known column names that is fuller than all above it, or else the first about as full as the rest."""
+    """A row of known column names that is as full as any above it, or else the first about as full as the rest."""
     if given == 0:
         return 0, [""] * max(len(cells) for _, cells in rows)
     if given is not None:
@@ -103,7 +104,11 @@ def find_header(rows: list[Row], given: int | None = None) -> Row:
     check_size(0, max(len(cells) for _, cells in head))
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in head]
     for at, row in enumerate(head):
-        if known_names(row[1]) >= max(2, filled[at] / 2) and filled[at] > max(filled[:at], default=0):
+        known, above = known_names(row[1]), max(filled[:at], default=0)
+        if known >= max(2, filled[at] / 2) and (filled[at] > above or known == above):
+            return row
+    for row in head[: 3 if max(filled) == 1 else 1]:  # a lone column's heading
+        if _TITLE.fullmatch("".join(row[1]).strip()):
             return row
     return next(row for row, count in zip(head, filled, strict=True) if 2 * count > max(filled))
 

@@ -49,13 +49,14 @@ _PATTERNS = [
         r"|作品名|資料名|題名|題目|画題|外題|標題|表題|書名|名称|品名|タイトル|^作品$",
     ),
 ]
+_SPACED_OUT = re.compile("(?<=[ぁ-鿿]) (?=[ぁ-鿿])")  # 作　者, as wide as the headers beside it
 _COMPILED = [(role, re.compile(pattern)) for role, pattern in _PATTERNS]
 
 
 def header_words(header: str) -> str:
     """`objectNumber`, `OBJECT_NUMBER` and `Object Number` are all "object number"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header))
-    return " ".join(re.findall(r"[^\W_]+", spaced)).casefold()
+    return _SPACED_OUT.sub("", " ".join(re.findall(r"[^\W_]+", spaced))).casefold()
 
 
 def role_of_header(header: str) -> Role | None:

@@ -128,7 +128,7 @@ def _is_keyed_by_id(value: Mapping[str, Any]) -> bool:
 
 def _likely_list(document: Mapping[str, Any], lists: Mapping[str, Sequence[Any]]) -> str | None:
     """A collection has a title too, but so do its members. A lone record's lists are of its artists or its images."""
-    parts = (Role.TITLE, Role.ARTIST, Role.DATE)
+    parts = list(Role) if _has_title(document) else [Role.TITLE, Role.ARTIST, Role.DATE]
     wholes = [path for path in lists if role_of_header(path.rpartition(".")[2]) not in parts]
     titled = [path for path in wholes if any(map(_has_title, lists[path][:_SAMPLE]))]
     if not titled and (not wholes or _has_title(document)):

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from linkage_core.api import ranking_stages
-from linkage_core.exports.text import Value, as_text
+from linkage_core.exports.text import as_text
 from linkage_core.files import blaming
 from linkage_core.links import Link, links, without_candidates
 from linkage_core.methods import METHODS
 from linkage_core.tables import Role, Table
+from linkage_core.tables.options import listed
 from linkage_core.task import Settings, Task
 from linkserver.cli.output import check_output
 from linkserver.cli.progress import run_with_progress
@@ -38,10 +39,12 @@ def run(arguments: argparse.Namespace) -> None:
     results = run_with_progress(ranking_stages(task))
     with blaming(out), out.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(_rows(task, links(task, results)))
-    print(f"Wrote {results['decide']['match'].sum():,} matches and their runners-up to {out}.", file=sys.stderr)
+    matches = results["decide"]["match"].sum()
+    print(f"Wrote {matches:,} {'match' if matches == 1 else 'matches'} and the runners-up to {out}.", file=sys.stderr)
+    titles = {} if Role.ID in task.left.roles else _titles(task.left)
     by_reason = defaultdict(list)
     for id_, reason in without_candidates(task, results).items():
-        by_reason[reason].append(id_)
+        by_reason[reason].append(f"“{listed([titles[id_]])}”" if titles else id_)
     for reason, ids in by_reason.items():
         more = f" and {len(ids) - IDS_SHOWN:,} more" if len(ids) > IDS_SHOWN else ""
         print(f"No candidate for {', '.join(ids[:IDS_SHOWN])}{more}. {reason}", file=sys.stderr)
@@ -56,10 +59,11 @@ def _rows(task: Task, found: Iterable[Link]) -> Iterator[Sequence[object]]:
         return
     left, right = _titles(task.left), _titles(task.other)
     yield [*header, "left_title", "right_title"]
-    yield from ((*link[:4], int(link.match), link.ask, left[link.left_id], right[link.right_id]) for link in found)
+    for link in found:
+        yield (*link[:4], int(link.match), link.ask, as_text(left[link.left_id]), as_text(right[link.right_id]))
 
 
-def _titles(table: Table) -> dict[str, Value]:
+def _titles(table: Table) -> dict[str, str]:
     columns = [*table.columns_with(Role.TITLE), *range(len(table.columns))]
     titles = (next(row[at] for at in columns if row[at].strip()) for row in table.rows)
-    return dict(zip(table.ids, map(as_text, titles), strict=True))
+    return dict(zip(table.ids, titles, strict=True))

@@ -26,9 +26,10 @@ def standings(left: Dataset, right: Dataset) -> QuerySet[Standing]:
 
 
 def labels(left: Dataset, right: Dataset) -> Labels:
-    """A model may learn from `pairs` and `no_partner`."""
-    rows = list(standings(left, right).values_list("record__source_id", "partner__source_id", "verdict"))
-    alone = standings(right, left).filter(verdict=Verdict.NO_PARTNER)
+    """Of current records. A model may learn from `pairs` and `no_partner`."""
+    current = standings(left, right).exclude(record__retired=True).exclude(partner__retired=True)
+    rows = list(current.values_list("record__source_id", "partner__source_id", "verdict"))
+    alone = standings(right, left).filter(verdict=Verdict.NO_PARTNER, record__retired=False)
     return {
         "pairs": [(a, b, said == Verdict.ACCEPT) for a, b, said in rows if said in (Verdict.ACCEPT, Verdict.REJECT)],
         "no_partner": [a for a, _, said in rows if said == Verdict.NO_PARTNER],

@@ -80,9 +80,10 @@ class Tally:
 
     @cached_property
     def reviewed(self) -> int:
-        """Left records with a decision in force. Among duplicates, both records of a pair."""
-        left = self.decided.values("record").distinct()
-        return (left.union(self.decided.exclude(partner=None).values("partner")) if self.deduplicates else left).count()
+        """Current left records with a decision in force. Among duplicates, both records of a pair."""
+        left = self.decided.filter(record__retired=False).values("record").distinct()
+        partners = self.decided.filter(partner__retired=False).values("partner")
+        return (left.union(partners) if self.deduplicates else left).count()
 
     @cached_property
     def outdated(self) -> int:

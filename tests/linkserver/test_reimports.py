@@ -3,6 +3,7 @@ import requests
 
 from linkserver.blobs.models import Blob
 from linkserver.datasets.models import Dataset, Record
+from linkserver.decisions.selectors import labels
 from linkserver.jobs.models import Job
 from linkserver.linking.models import Linkage
 from linkserver.linking.selectors import active_runs
@@ -82,6 +83,7 @@ def test_a_newer_export_is_shown_first_and_then_keeps_records_and_decisions(api,
         ("a2", "b2"): True,
         ("a3", "b3"): False,
     }
+    assert sorted(labels(linkage.left, linkage.right)["pairs"]) == [("0033", "b1", True), ("a3", "b3", True)]
     assert links["a3", "b3"]["id"] == links_before["a3", "b3"]["id"]
     assert links["a2", "b7"]["rank"] == 1
     assert [pair for pair in links if pair[1] == "b2"] == [("a2", "b2")]

@@ -144,6 +144,10 @@ def test_nested_values_are_flattened_and_numbers_stay_as_written():
     ]
 
 
+def test_a_lone_record_is_not_mistaken_for_a_list_of_its_exhibitions():
+    assert read_table(b'{"id": 7, "title": "Snow", "exhibitions": [{"title": "A"}, {"title": "B"}]}').ids == ["7"]
+
+
 def test_records_may_be_keyed_by_their_ids():
     assert read_table(b'{"0033": {"title": "Snow"}, "9e42": {"title": "Rain"}}').ids == ["0033", "9e42"]
 

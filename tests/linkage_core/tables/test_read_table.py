@@ -69,7 +69,7 @@ def test_cells_keep_their_line_breaks_and_html_and_wide_spaces_are_empty():
     [
         (Role.TITLE, "作品名,資料名,題名,名称,収蔵品名,Title of work,object_title"),
         (Role.SERIES, "シリーズ名,Series Title"),
-        (Role.ARTIST, "作者,絵師,作者名,Artist Display Name,artist_title"),
+        (Role.ARTIST, "作者,作\u3000者,絵師,作者名,Artist Display Name,artist_title"),
         (Role.DATE, "制作年,時代世紀,Object Date"),
         (Role.ID, "資料番号,収蔵品番号,Object Number,ACCESSION NO."),
         (Role.IGNORED, "所蔵者,所蔵館名称,機関名称,Holder,Museum Name,Institution Name"),
@@ -130,6 +130,19 @@ def test_roles_come_from_the_values_when_the_header_says_nothing():
     assert read_table(saved([list("abcdef"), *rows]).encode()).roles == [*ROLES, Role.IGNORED]
 
 
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ("Exported:,2027-01-04\nTitle:,Our prints\n\nid,title\n1,Snow\n", [["1", "Snow"]]),
+        ("作品情報,,作者情報\n資料番号,作品名,作者\n1,雪,広重\n", [["1", "雪", "広重"]]),
+        ("所蔵品一覧\n作品名\n雪\n", [["雪"]]),
+        ("<ID>,<作品名>\n1,雪\n", [["1", "雪"]]),
+    ],
+)
+def test_the_header_is_found(content, rows):
+    assert read_table(content.encode()).rows == rows
+
+
 def test_english_headers():
     header = "Object Number,Department,TITLE,Portfolio,artistDisplayName,Artist Nationality,Object Date,Repository"
     table = read_table(f"{header}\nJP1,Asian Art,Red Fuji,Views,Hokusai,Japanese,1831,The Met\n".encode())
@@ -165,6 +178,7 @@ def test_empty_and_repeated_header_cells_get_names_unless_the_column_is_empty_to
         (b"id,title\n7,a\n8,Snow, Moon\n", "Row 3 has 3 cells"),
         (b'id,title\n7,a\n8,"Snow\n9,b\n', "Row 3 has a quotation mark"),
         (CLEAN.encode()[:-2], "Line 5 is not utf-8"),
+        (b"title\nSnow, Moon\nRain\n", "Row 2 has 2 cells"),
         (b"1,Red Fuji,1831\n2,Night Snow,1833\n", "Row 1 looks like a record"),
     ],
 )

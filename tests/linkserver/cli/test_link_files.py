@@ -43,11 +43,12 @@ def test_ids_come_out_as_they_went_in_and_the_sheet_is_named(capsys):
     assert "left.xlsx, sheet “prints”: 5 records" in capsys.readouterr().err
 
 
-def test_records_without_ids_are_named_by_their_titles():
-    Path("left.txt").write_text("Plum Garden\n=Moon at Magome\n")
+def test_records_without_ids_are_named_by_their_titles(capsys):
+    Path("left.txt").write_text("Plum Garden\n=Moon at Magome\nUntitled\n")
     main(["link", "left.txt", "right.csv", "--out", "out.csv", "--left-separator", "none"])
     found = {row["left_title"]: row["right_title"] for row in best()}
     assert found == {"Plum Garden": "Plum Garden, Kameido", "'=Moon at Magome": "Moon at Magome"}
+    assert "No candidate for “Untitled”." in capsys.readouterr().err
 
 
 def test_bad_input_ends_with_one_line_and_writes_nothing():
