@@ -6,6 +6,7 @@ from django.contrib.auth.models import Permission, User
 
 from linkserver.accounts.models import Token
 from linkserver.accounts.services import create_token
+from linkserver.datasets.models import Dataset
 from linkserver.decisions.models import Decision
 from linkserver.linking.models import Linkage
 from tests.linkserver.serving import LEFT, Client
@@ -20,7 +21,17 @@ def addresses(api, linked):
     pages = [f"/admin/{model}/{rest}" for model, key in rows.items() for rest in ("", f"{key}/change/")]
     pages += ["/admin/decisions/decision/", f"/admin/decisions/decision/{decision}/change/"]
     pages += [f"/admin/review/{linked}/", f"/admin/review/{linked}/{linkage.left.records.first().pk}/"]
-    return pages, ["datasets/", "linkages/", "jobs/", f"jobs/{linkage.run.job_id}/", f"links/?linkage={linked}"]
+    pages.insert(-1, f"/admin/linkage/{linked}/download/")
+    lists = [f"{name}/?linkage={linked}&dataset={linkage.left_id}" for name in ("records", "runs", "decisions")]
+    return pages, [
+        *lists,
+        f"linkages/{linked}/export/",
+        "datasets/",
+        "linkages/",
+        "jobs/",
+        f"jobs/{linkage.run.job_id}/",
+        f"links/?linkage={linked}",
+    ]
 
 
 def colleague(server, pages, *permissions):
@@ -45,6 +56,9 @@ def test_a_user_without_permissions_sees_nothing(server, pages, addresses):
     api = colleague(server, pages)
     assert {pages.get(page).status_code for page in addresses[0]} == {403}
     assert {api.get(endpoint).status_code for endpoint in addresses[1]} == {403}
+    dataset, record = Dataset.objects.latest("pk").pk, {"title": "Snow"}
+    assert api.post(f"datasets/{dataset}/match/", records=[record]).status_code == 403
+    assert api.post("align/", left=record, right=record).status_code == 403
     assert "prints" not in pages.get("/admin/").text
 
 
@@ -59,6 +73,14 @@ def test_a_viewer_sees_everything_and_changes_nothing(server, pages, linked, add
         api.post("linkages/", left=left),
         api.decide(linked, "a3", "b3", "reject"),
         pages.post(addresses[0][-1], {"verdict": "no_partner", "seen": 0, "run": 0}),
+        api.patch(f"datasets/{left}/", name="mine"),
+        api.delete(f"datasets/{left}/"),
+        api.delete(f"linkages/{linked}/"),
+        api.post("jobs/", kind="run", linkage=linked),
+        api.post(f"{addresses[1][-2]}cancel/"),
+        api.post("alignments/", left={"title": "a"}, right={"title": "a"}, terms=[]),
+        api.send("decisions/import/", "", linkage=linked),
+        pages.post(f"/admin/linkage/{linked}/import/"),
         pages.post("/admin/sample/"),
         pages.post(f"/admin/linking/linkage/{linked}/change/"),
         pages.post(f"/admin/linking/linkage/{linked}/delete/"),
