@@ -33,17 +33,22 @@ def reconcile(user: User, dataset: Dataset, query: Any) -> list[dict[str, Any]]:
     title = next((name for name, role in zip(dataset.columns, dataset.roles, strict=True) if role == Role.TITLE), "")
     try:
         values, limit = _values(query, title), min(int(query.get("limit") or CANDIDATES), MAX_TOP)
+        if limit < 1:
+            raise ValueError(limit)
     except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
         raise InputError(gettext_noop("A query is an object with “query”, “properties” and “limit”.")) from None
-    [(_, ranked)] = match(user, dataset, [values], {title: Role.TITLE}, limit)
+    [(_, ranked)] = match(user, dataset, [values], {title: Role.TITLE}, max(limit, 2))
     found = [
         (Record(source_id=link.right_id, cells=list(cells.values())), link.probability, link.match)
         for link, cells in ranked
     ]
+    # Many artists drew Odawara, so a title by itself has to be unambiguous.
+    sure = any(text for name, text in values.items() if name != title) or sum(link.match for link, _ in ranked) == 1
     # The specification asks that an id find its record. A title that is sure of another goes first, though.
     ids = [values.get(name, "") for name, role in zip(dataset.columns, dataset.roles, strict=True) if role == Role.ID]
     ids += [] if found and found[0][2] else [values[title]]
     if named := dataset.records.filter(retired=False, source_id__in=[id_.strip() for id_ in ids]).first():
+        sure = True
         found = [(named, 1.0, True), *(other for other in found if other[0].source_id != named.source_id)]
     return [
         entity(record, dataset)
@@ -51,7 +56,7 @@ def reconcile(user: User, dataset: Dataset, query: Any) -> list[dict[str, Any]]:
             "type": [record_type(dataset)],
             "score": round(100 * probability, 2),
             "features": [{"id": "probability", "value": probability}],
-            "match": at == 0 and matches and probability >= SURE,
+            "match": at == 0 and sure and matches and probability >= SURE,
         }
         for at, (record, probability, matches) in enumerate(found[:limit])
     ]

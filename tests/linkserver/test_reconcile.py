@@ -13,6 +13,7 @@ from linkserver.reconcile.models import ServiceToken
 from linkserver.reconcile.services import create_token
 
 ODD = '"E/1?#髙","Moon <script>alert(1)</script>",,,\n'
+ODD += "".join(f"{id_},Odawara,,Utagawa {id_},\n" for id_ in ("Kunisada", "Hiroshige"))
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +55,13 @@ def test_japanese_titles_are_reconciled_as_openrefine_sends_them(service):
     assert found["q0"] == found["q1"] == found["q2"] == []
     assert [found[key][0]["id"] for key in ("q3", "q4", "by_id")] == ["E-105", "E-105", "E-101"]
     assert requests.get(service, {"queries": json.dumps({"alone": wave})}).json()["alone"]["result"] == found["wave"]
+
+
+def test_a_title_that_several_artists_used_is_left_to_the_user(service):
+    title = {"query": "小田原", "limit": 1}
+    found = ask(service, alone=title, signed=title | {"properties": [{"pid": "Artist", "v": "歌川国貞"}]})
+    assert [one["match"] for one in found["alone"]] == [False]
+    assert (found["signed"][0]["id"], found["signed"][0]["match"]) == ("Kunisada", True)
 
 
 @pytest.mark.parametrize(
