@@ -26,7 +26,7 @@ MULTIPLIERS = np.cumprod(np.full(LONGEST_FORM, 0x9E3779B97F4A7C15, np.uint64))
 # The arrays depend on the code that folds and stems, so any change to it compiles them anew.
 _COMPILED_FROM = (
     "japanese/compilation.py", "japanese/dictionary.py", "japanese/romaji.py", "japanese/sources.py",
-    "japanese/spelling.py", "japanese/supplement.csv", "japanese/associations.py", "text/stems.py",
+    "japanese/spelling.py", "japanese/supplement.csv", "japanese/associations.py", "text/english.py", "text/stems.py",
 )  # fmt: skip
 
 

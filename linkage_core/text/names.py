@@ -57,7 +57,7 @@ def parse_names(text: str) -> list[Name]:
 
 
 def parse_with_successions(texts: Sequence[str]) -> list[list[Name]]:
-    """The names in each cell. Where one cell says "Kunisada (Toyokuni III)", Utagawa Kunisada is Toyokuni III in all."""
+    """The names in each cell. Where one cell says "Kunisada (Toyokuni III)", every Kunisada is also Toyokuni III."""
     parsed = list(map(parse_names, texts))
     also = defaultdict(list)
     for text, names in zip(texts, parsed, strict=True):
