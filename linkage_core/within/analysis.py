@@ -1,5 +1,6 @@
 """Both tables as terms, with what each term and each value tells. Right records are numbered after the left ones."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from numba import njit
 
 from linkage_core.arrays import Arrays
+from linkage_core.japanese.spelling import KANJI
 from linkage_core.retrieval.tfidf import Index, Vectors, index, vectors
 from linkage_core.tables.table import Role, Table
 from linkage_core.text.dates import parse_date
@@ -19,6 +21,8 @@ from linkage_core.within.keys import title_trigrams, word_keys
 MAX_TITLE_TERMS = 100
 MAX_TERMS = 48  # of any other cell
 PROSE = 10  # a column of longer cells weighs no more than one with this many terms in each
+
+_JAPANESE = re.compile(f"[{KANJI}]")
 
 
 class Statistics(NamedTuple):
@@ -56,23 +60,30 @@ def analyse(tables: Sequence[Table], fields: Sequence[Field]) -> Analysis:
     """Of two tables, or of one that is compared with itself."""
     records, width = sum(map(len, tables)), len(fields)
     cells, extent = [""] * (records * width), np.full((records, width, 2), np.nan, np.float32)
-    untitled = np.zeros(records, bool)
+    untitled, converted = np.zeros(records, bool), np.zeros(records * width, np.int32)
     for at, field in enumerate(fields):
         written: list[str] = []
         for table, column in zip(tables, (field.left, field.right), strict=False):
             written += [""] * len(table) if column == ABSENT else [row[column] for row in table.rows]
         distinct = set(written)
-        silent = {value for value in distinct if says_nothing(value) and value.strip()}
-        cells[at::width] = [value if value not in silent else "" for value in written] if silent else written
-        if at == 0 and silent:
-            untitled[:] = [value in silent for value in written]
+        read_as = {value: "" for value in distinct if says_nothing(value) and value.strip()}
+        if at == 0 and read_as:
+            untitled[:] = [value in read_as for value in written]
         if field.role is Role.DATE:
-            years = {value: parse_date(value) or (np.nan, np.nan) for value in distinct}
-            extent[:, at] = [years[value] for value in written]
+            years = {value: span for value in distinct if (span := parse_date(value))}
+            extent[:, at] = [years.get(value, (np.nan, np.nan)) for value in written]
+            # 天保2年 is compared as 1831.
+            read_as |= {it: " ".join(map(str, sorted(set(years[it])))) for it in filter(_JAPANESE.search, years)}
+        cells[at::width] = written
+        if read_as:
+            cells[at::width] = [read_as.get(value, value) for value in written]
+            converted[at::width] = [len(value) * (value in read_as) for value in written]
 
     most = np.array([MAX_TERMS if at else MAX_TITLE_TERMS for at in range(width)])
     terms, vocabulary = cut(cells, most, np.array([field.role is Role.ARTIST for field in fields]))
     lengths = np.diff(terms.cell_terms).reshape(records, width)
+    whole = np.repeat(converted, lengths.ravel())  # a converted date's terms stand for all of its cell
+    terms.start[whole > 0], terms.end[whole > 0] = 0, whole[whole > 0]
     if fields[0].role is Role.TITLE and any(field.role is Role.ARTIST for field in fields):
         untitled |= (lengths[:, 0] == 0) & (lengths.max(1) <= PROSE / 2)  # a longer cell may hold a stray title
     importance = np.minimum(1, PROSE * (lengths > 0).sum(0) / np.maximum(lengths.sum(0), 1))
