@@ -8,7 +8,7 @@ from linkage_core.tables.grid import Grid, Layout
 from linkage_core.tables.identity import identify
 from linkage_core.tables.objects import grid_of_objects
 from linkage_core.tables.options import GUESS, ReadOptions
-from linkage_core.tables.roles import guess_language, guess_roles, in_one_language
+from linkage_core.tables.roles import guess_language, guess_roles, without_third_languages
 from linkage_core.tables.table import Role, Table
 
 __all__ = ["Grid", "Layout", "ReadOptions", "Reading", "Role", "Table", "read", "read_grid", "read_table", "table_of"]
@@ -46,4 +46,4 @@ def interpret(grid: Grid, options: ReadOptions) -> Table:
     sample = grid.sample()
     roles = guess_roles(sample, id_column, given)
     language = options.language or guess_language(sample, roles)
-    return Table(grid.columns, in_one_language(sample, roles, language, given), language, ids, grid.rows)
+    return Table(grid.columns, without_third_languages(sample, roles, given), language, ids, grid.rows)

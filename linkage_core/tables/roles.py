@@ -58,17 +58,21 @@ def guess_language(sample: Grid, roles: Sequence[Role]) -> str:
     return _language(next(fullest, [" ".join(row) for row in sample.rows]))
 
 
-def in_one_language(sample: Grid, roles: Sequence[Role], language: str, given: Container[int]) -> list[Role]:
-    """Where a file has its titles, say, in several languages, only those in the table's language keep the role."""
+def without_third_languages(sample: Grid, roles: Sequence[Role], given: Container[int]) -> list[Role]:
+    """Where a file has its titles, say, in Japanese or Latin letters, those in any other script lose the role."""
     values, kept = _values(sample), list(roles)
     for role in Role.TITLE, Role.SERIES, Role.ARTIST:
         columns = [at for at, cells in enumerate(values) if roles[at] is role and cells]
-        own = [at for at in columns if _language(values[at]) == language and not _is_translation(sample, values, at)]
+        own = [at for at in columns if _mostly(_is_readable, values[at]) and not _is_translation(sample, values, at)]
         if own and max(len(values[at]) for at in own) >= 0.5 * max(len(values[at]) for at in columns):
             for at in columns:
                 if at not in own and at not in given:
                     kept[at] = Role.OTHER
     return kept
+
+
+def _is_readable(text: str) -> bool:
+    return 2 * (len(_JAPANESE.findall(text)) + len(_LATIN.findall(text))) >= sum(map(str.isalpha, text))
 
 
 def _is_translation(sample: Grid, values: list[list[str]], column: int) -> bool:

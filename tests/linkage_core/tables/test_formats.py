@@ -136,7 +136,7 @@ def test_nested_values_are_flattened_and_numbers_stay_as_written():
     assert list(zip(found.columns, found.roles, found.rows[0], strict=True)) == [
         ("id", "id", "1921.10"),
         ("title.ja", "title", "雪"),
-        ("title.en", "other", "Snow"),
+        ("title.en", "title", "Snow"),
         ("creator.name", "artist", "広重; 国貞"),
         ("creator.birth_date", "other", "1797"),
         ("shown", "other", "true"),

@@ -86,10 +86,9 @@ def test_the_holder_and_the_medium_are_never_the_title():
     assert Role.TITLE not in read_table(saved([list("abc"), *rows]).encode()).roles
 
 
-def test_of_titles_in_two_languages_those_in_the_tables_language_are_compared():
-    data = "id,作品名,Title\n1,凱風快晴,Red Fuji\n".encode()
-    assert (read_table(data).language, read_table(data).roles) == ("ja", ["id", "title", "other"])
-    assert read_table(data, ReadOptions(language="en")).roles == ["id", "other", "title"]
+def test_japanese_and_english_titles_are_both_compared_and_others_beside_them_are_not():
+    table = read_table("id,作品名,Title,作品名,title_ko\n1,凱風快晴,Red Fuji,凯风快晴,개풍쾌청\n".encode())
+    assert (table.language, table.roles) == ("ja", ["id", "title", "title", "other", "other"])
 
 
 def test_the_guesses_are_reported():
