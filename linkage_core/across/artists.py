@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -84,7 +85,7 @@ def _read_alike(ours: Sequence[Name], theirs: Sequence[Name]) -> Iterator[Likene
             bearers[word].append(at)
     words, texts = list(bearers), [name.key if name.is_japanese else "" for name in ours]
     lattice = Lattice(texts)
-    hits = Vocabulary(words).find_sounds(lattice)
+    hits = _vocabulary(tuple(words)).find_sounds(lattice)
     hits = select(hits, hits["quality"] > _CLEAR_READING)
     name_of = lattice.text_of[hits["start"]]
     starts = hits["start"] - lattice.bounds[name_of]
@@ -111,6 +112,11 @@ def _read_alike(ours: Sequence[Name], theirs: Sequence[Name]) -> Iterator[Likene
         for word, bearer, likeness, _ in found:
             if (likeness := likeness - _PRICE_OF_SECOND_BEST * (best - support[word])) > _CLEAR_READING:
                 yield at, bearer, likeness
+
+
+@lru_cache(maxsize=4)  # one English table may be asked about one record after another
+def _vocabulary(words: tuple[str, ...]) -> Vocabulary:
+    return Vocabulary(words)
 
 
 def _likeness(

@@ -68,10 +68,8 @@ def test_a_download_holds_the_accepted_links_and_proposals_only_when_asked(api, 
 
 
 def test_the_own_table_comes_back_whole_with_its_links(api, reviewed):
-    workbook = CalamineWorkbook.from_filelike(
-        io.BytesIO(download(api, reviewed, "table-xlsx", min_probability=0.5)), load_merged_cells=False
-    )
-    header, *found = workbook.get_sheet_by_index(0).to_python()
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(download(api, reviewed, "table-xlsx", min_probability=0.5)))
+    header, *found = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert header == ["id", "title", "artist", "date", "link_id", "link_title", "link_status", "link_probability"]
     assert [(row[0], row[4], row[6]) for row in found] == [
         ("0033", "b1", "accepted"),
@@ -135,6 +133,14 @@ def test_the_page_the_command_and_rest_give_the_same_bytes(server, api, pages, r
     assert "not the start of an address" in pages.get(address, {"format": "sssom", "left_namespace": "a b"}).text
     for wrong in {"format": "clusters-csv"}, {"format": "pdf"}, {"min_probability": "nan"}, {"min_probability": 90}:
         assert api.get(f"linkages/{reviewed}/export/", **wrong).status_code == 400
+
+
+def test_a_retired_record_is_in_no_link_but_its_decisions_are_kept(api, linked):
+    api.decide(linked, "0033", "b1", "accept")
+    Linkage.objects.get(pk=linked).right.records.filter(source_id__in=["b1", "b2"]).update(retired=True)
+    assert {row["right_id"] for row in rows(download(api, linked, "pairs-csv", min_probability=0.5))} == {"b3", "b4"}
+    assert [row["id"] for row in rows(download(api, linked, "table-csv", side="right"))] == ["b3", "b4", "b5", "b6"]
+    assert [line["right_id"] for line in lines(download(api, linked, "decisions"))] == ["b1"]
 
 
 def test_a_download_is_of_one_moment(api, linked, monkeypatch):

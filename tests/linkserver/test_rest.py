@@ -1,4 +1,5 @@
 import io
+import re
 import subprocess
 import sys
 
@@ -109,3 +110,9 @@ def test_records_that_are_not_stored_are_ranked_with_evidence(api):
 def test_the_web_process_starts_without_the_algorithms():
     script = "import sys, linkserver.wsgi, linkserver.urls; print(*{'numba', 'scipy', 'sudachipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == ""
+
+
+def test_the_docs_load_only_what_the_server_has(server, api):
+    loaded = re.findall(r'(?:src|href)="([^"]+)"', requests.get(api.url + "docs/").text)
+    assert any("swagger-ui-bundle" in path for path in loaded)
+    assert all(path.startswith("/") and requests.get(server.url + path).ok for path in loaded)

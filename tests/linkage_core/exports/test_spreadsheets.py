@@ -17,8 +17,8 @@ AWKWARD = ["0033", "9e42", "1921.10", "髙①～𠮷", " a\r\nb ", "<b>&", "_x00
 
 
 def sheets(rows):
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(b"".join(xlsx_file(rows))), load_merged_cells=False)
-    return [workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names]
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(b"".join(xlsx_file(rows))))
+    return [workbook.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in workbook.sheet_names]
 
 
 def test_a_workbook_keeps_text_as_text_and_holds_no_formula():
