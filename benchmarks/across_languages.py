@@ -18,19 +18,23 @@ from benchmarks.across_languages_fit import (
     training_examples,
 )
 from linkage_core import pipeline
+from linkage_core.across.analysis import English
 from linkage_core.across.scoring import Scorer
 from linkage_core.embeddings.encoder import DEFAULT_MODEL
 from linkage_core.evaluation.ranking import Scores, evaluate
 from linkage_core.links import Link, links
 from linkage_core.methods.across import AcrossLanguages
 from linkage_core.task import Task
+from linkage_core.text.names import Authority
 
 DECISIONS, ROUNDS = 50, 5
 
 
-def run(task: Task, scorer: Scorer, done: pipeline.Results | None = None) -> tuple[list[Link], pipeline.Results]:
+def run(
+    task: Task, scorer: Scorer, done: pipeline.Results | None = None, english: English | None = None
+) -> tuple[list[Link], pipeline.Results]:
     """The links, and the stages that another scorer or other labels would not change."""
-    plan = [stage for stage in pipeline.stages(task, AcrossLanguages(task, scorer)) if stage.name != "explain"]
+    plan = [stage for stage in pipeline.stages(task, AcrossLanguages(task, scorer, english)) if stage.name != "explain"]
     results = pipeline.run(plan, done)
     return list(links(task, results)), {stage.name: results[stage.name] for stage in plan if not stage.uses_labels}
 
@@ -49,8 +53,11 @@ class CrossValidation:
 
     def one_at_a_time(self, benchmark: Benchmark) -> Scores:
         task, found = benchmark.task, []
+        english = English(task.other, Authority([]), [])
         for id_ in sorted({left for left, _ in benchmark.truth}):
-            found += run(replace(task, left=only(task.left, {id_})), self.scorers[self.fold_of[id_]])[0]
+            found += run(replace(task, left=only(task.left, {id_})), self.scorers[self.fold_of[id_]], english=english)[
+                0
+            ]
         return evaluate(found, benchmark.truth)
 
     def doubled(self, benchmark: Benchmark) -> Scores:
@@ -93,20 +100,21 @@ def figures(validation: CrossValidation, benchmark: Benchmark, quick: bool) -> I
     yield "all partners removed", f"{len(matched) / len(bereft.left):.1%} of the records still get a match"
     few = benchmark.with_few_partners()
     yield "a third keep their partners", described(evaluate(validation.links(few.task), few.truth))
+    if quick:
+        return
     yield "every record twice", described(validation.doubled(benchmark))
     yield "English on the left", f"P@1 {validation.english_first(benchmark).precision_at[0]:.1%}"
     before, after = validation.decided(benchmark)
     yield f"undecided records, before {DECISIONS} decisions", described(before)
     yield f"undecided records, after {DECISIONS} decisions", described(after)
-    if not quick:
-        yield "one at a time", described(validation.one_at_a_time(benchmark))
+    yield "one at a time", f"P@1 {validation.one_at_a_time(benchmark).precision_at[0]:.1%}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--encoder", nargs="?", const=DEFAULT_MODEL, help="add a sentence encoder, LaBSE by default")
-    parser.add_argument("--quick", action="store_true", help="leave out ranking one at a time, which takes minutes")
+    parser.add_argument("--quick", action="store_true", help="only the first three figures of each set")
     arguments = parser.parse_args()
     benchmarks = [read_benchmark(arguments.data, name, arguments.encoder) for name in SETS]
     fold_of = folds(benchmarks)
