@@ -129,3 +129,9 @@ def test_models_lists_and_evaluations_need_their_own_permissions(server, api, pa
     sent = {"japanese": "雪", "learned": "snow", "measure": "ranking", "methods": "auto"}
     assert {pages.post(page, sent).status_code for page in writing} == {403}
     assert viewer.patch(f"linkages/{linked}/", top=1).status_code == 403
+
+
+def test_permissions_are_named_in_the_readers_language(pages, admin):
+    for address in "/admin/auth/group/add/", f"/admin/auth/user/{admin.pk}/change/":
+        html = pages.get(address, headers={"Accept-Language": "ja"}).text
+        assert "判定：追加" in html and "Can add" not in html

@@ -47,6 +47,13 @@ def test_a_decision_on_duplicates_reviews_both_records(api, pages):
     assert "2 of 6 records reviewed" in pages.get(page_of(linkage, "b5")).text
 
 
+def test_only_an_accepted_link_is_shown_as_certain(api, pages, linked):
+    Linkage.objects.get(pk=linked).run.scores.update(probability=0.9999)
+    assert "&gt;99%" in pages.get(page_of(linked, "a3")).text
+    api.decide(linked, "a3", "b3", "accept")
+    assert "  100%" in pages.get(page_of(linked, "a3")).text
+
+
 def test_record_text_stays_text(pages, linked):
     linkage = Linkage.objects.get(pk=linked)
     for address in page_of(linked, "a4"), linkage.get_absolute_url(), linkage.left.get_absolute_url():
