@@ -28,7 +28,7 @@ class TrainCrf(Producing):
         if crosses:
             from linkage_core.across.training import train_crf
         else:
-            from linkage_core.within.training import train_crf  # type: ignore[assignment]
+            from linkage_core.within.training import train_crf
 
         annotated = [row.annotated for row in training_alignments(crosses)]
         progress = (done / (done + USUAL_ITERATIONS) for done in count(1))
