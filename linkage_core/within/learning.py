@@ -9,6 +9,8 @@ SELF_COST = 60.0  # shared among the run's matches
 SELF_TRUST = 0.5  # the share of a self-trained correction that is applied, since its teacher may be wrong
 LABEL_COST = 0.01  # of each
 SURE = 2.0  # log-odds
+SURPRISING = 2.5  # log-odds against a label
+MANY = 20
 ANCHORING = 2.0  # labels that the anchors are worth for each one lacking, and that one anchor is worth at most
 
 
@@ -36,10 +38,13 @@ def corrected(features: np.ndarray, surroundings: np.ndarray, log_odds: np.ndarr
     lacking = int((label[known] == 0).sum() - (label[known] == 1).sum())
     anchors = np.flatnonzero((label < 0) & (np.sign(lacking) * log_odds > SURE) & (np.abs(log_odds) < 3 * SURE))
     anchors = anchors[sample(np.ones(len(anchors)))[0]]
+    # A label that flatly contradicts the model is a slip or a rarity. It holds for its pair, and teaches little.
+    surprise = np.where(label[known] == 1, -log_odds[known], log_odds[known]).clip(0)
+    credible = 1 / (1 + (surprise / SURPRISING) ** 4)
+    surprises = (1 - credible).sum()
+    credible = np.maximum(credible, (surprises / (surprises + MANY)) ** 4)  # but many are a rule
     rows, answers = np.r_[known, anchors], np.r_[label[known] == 1, log_odds[anchors] > 0]
-    costs = np.r_[
-        np.ones(len(known)), np.full(len(anchors), min(ANCHORING * abs(lacking) / max(len(anchors), 1), ANCHORING))
-    ]
+    costs = np.r_[credible, np.full(len(anchors), min(ANCHORING * abs(lacking) / max(len(anchors), 1), ANCHORING))]
     return svm.fit(seen[rows], answers, LABEL_COST * costs, log_odds[rows]).log_odds(seen)
 
 

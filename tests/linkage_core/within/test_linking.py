@@ -68,6 +68,13 @@ def test_a_few_labels_or_rejections_alone_do_no_harm(library, method, deduplicat
         assert f1(matches(replace(task, labels=labels)), truth) >= before - 0.02
 
 
+@pytest.mark.parametrize("slip", [True, False])
+def test_a_few_wrong_decisions_spoil_no_other_pair(library, slip):
+    task = Task(library.table(a=range(100)), library.table(b=range(50, 150)))
+    labels = {(f"a{at}", f"b{at + 60}") if slip else (f"a{at + 50}", f"b{at + 50}"): slip for at in range(3)}
+    assert f1(matches(replace(task, labels=labels)) - labels.keys(), library.truth(task) - labels.keys()) >= 0.95
+
+
 def test_decisions_teach_what_tells_records_apart(library):
     left, right = library.table(a=range(150)), library.table(b=range(150))
     # Here a work in another venue is another work.
