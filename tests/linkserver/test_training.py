@@ -19,8 +19,8 @@ def no_alignments(server):
 
 @pytest.fixture
 def train(pages, finish):
-    def on(path, crosses_languages):
-        pages.post(f"{ALIGNMENTS}add/", {"file": file("a.jsonl", b"\n".join(path.read_bytes().splitlines()[:8]))})
+    def on(lines, crosses_languages):
+        pages.post(f"{ALIGNMENTS}add/", {"file": file("a.jsonl", "\n".join(lines).encode())})
         return TrainedModel.objects.get(job=finish(f"{MODELS}add/", name="Ours", crosses_languages=crosses_languages))
 
     return on
@@ -49,7 +49,7 @@ def test_a_links_alignment_is_corrected_saved_and_exported(api, pages, linked):
 
 
 def test_a_trained_model_links_as_its_export_does_in_the_library(api, pages, train, tmp_path):
-    trained = train(WITHIN, False)
+    trained = train(WITHIN.read_text().splitlines()[:8], False)
     assert trained.crf["trained_on"]["pairs"] >= 8
     exported = content(pages.get(trained.get_absolute_url(), {"download": 1}))
     pages.post(f"{MODELS}upload/", {"file": file("theirs.json", exported)})
@@ -70,7 +70,8 @@ def test_a_trained_model_links_as_its_export_does_in_the_library(api, pages, tra
 
 
 def test_a_model_across_languages_fits_only_such_a_linkage(api, train, finish, prints, linked):
-    model, before = train(ACROSS, True), api.links(prints)
+    unaligned = [json.dumps(json.loads(line) | {"terms": []}) for line in ACROSS.read_text().splitlines()]
+    model, before = train(unaligned, True), api.links(prints)
     assert "is for other languages" in api.patch(f"linkages/{linked}/", model=model.pk).json()["detail"]
     assert Linkage.objects.get(pk=linked).model is None
     assert "align" in finish(f"/admin/linkage/{prints}/settings/", model=model.pk).stages
