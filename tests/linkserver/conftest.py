@@ -8,6 +8,7 @@ from pathlib import Path
 
 import django
 import pytest
+from django.conf import settings
 from django.test.utils import setup_test_environment
 
 from linkserver.home import Home
@@ -32,6 +33,7 @@ setup_test_environment()
 def server():
     try:
         with Server(HOME) as running:
+            settings.SECRET_KEY = Home(HOME).secret_key.read_text()  # so that the server honours our sessions
             yield running
     finally:
         shutil.rmtree(HOME, ignore_errors=True)

@@ -1,33 +1,14 @@
 """The whole story, in Chromium, on a server that starts empty."""
 
-import os
-import shutil
-
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from linkserver.dashboard.services import SAMPLE
-from tests.linkserver.serving import PATIENCE, Client, Server
+from tests.linkserver.serving import Client, Server
 
 
-@pytest.fixture
-def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Put Chromium on PATH to run the browser test.")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(locale="en-GB")
-        page.set_default_timeout(PATIENCE * 1000)
-        expect.set_options(timeout=PATIENCE * 1000)
-        yield page
-
-
-def test_from_the_first_sign_in_to_links_over_rest(page, new_home):
-    problems, requested = [], []
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on("pageerror", problems.append)
-    page.on("request", lambda request: requested.append(request.url))
+def test_from_the_first_sign_in_to_links_over_rest(new_page, new_home):
     with Server(new_home) as server:
+        page = new_page(server)
         page.goto(server.url)
         page.get_by_label("Username").fill("admin")
         page.locator("[name=password]").fill(server.password)
@@ -69,6 +50,3 @@ def test_from_the_first_sign_in_to_links_over_rest(page, new_home):
         page.get_by_text("admin", exact=True).click()
         page.get_by_role("button", name="日本語").click()
         expect(page.get_by_text("承認済み")).to_be_visible()
-
-    assert problems == []
-    assert all(url.startswith((server.url, "data:")) for url in requested)
