@@ -105,6 +105,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 MAX_UPLOAD_BYTES = int(os.environ.get("LINKSERVER_MAX_UPLOAD_GB") or 1) * 1024**3
 
+AUTHENTICATION_BACKENDS = ["linkserver.accounts.roles.RoleBackend"]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 # Browsers share cookies between the ports of one host, where other Django sites may run.

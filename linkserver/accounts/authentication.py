@@ -9,7 +9,11 @@ class TokenAuthentication(authentication.TokenAuthentication):
     """`Authorization: Token …`, looked up by digest."""
 
     def authenticate_credentials(self, key: str) -> tuple[User, Token]:
-        token = Token.objects.select_related("user").filter(digest=Token.digest_of(key), user__is_active=True).first()
+        token = (
+            Token.objects.select_related("user__membership")
+            .filter(digest=Token.digest_of(key), user__is_active=True)
+            .first()
+        )
         if token is None:
             raise exceptions.AuthenticationFailed(_("This token is not valid."))
         return token.user, token

@@ -9,7 +9,6 @@ class ServiceToken(HashedToken):
     """OpenRefine sends no credentials, so this is part of the service's address. It reads one dataset and no more."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+")
-    name = models.CharField(max_length=200, blank=True)  # who it was made for
 
     class Meta:
         verbose_name = _("OpenRefine address")

@@ -20,5 +20,9 @@ def revoke_token(user: User, token: ServiceToken) -> None:
 
 def valid_token(secret: str) -> ServiceToken | None:
     """A token lets in no further than its maker may go today."""
-    token = ServiceToken.objects.select_related("user", "dataset").filter(digest=ServiceToken.digest_of(secret)).first()
+    token = (
+        ServiceToken.objects.select_related("user__membership", "dataset")
+        .filter(digest=ServiceToken.digest_of(secret))
+        .first()
+    )
     return token if token and token.user.has_perm("datasets.view_dataset") else None

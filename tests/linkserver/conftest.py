@@ -51,6 +51,31 @@ def admin(server):
     return User.objects.get(username="admin")
 
 
+@pytest.fixture(scope="session")
+def colleague(server):
+    """Makes a user of a role: "viewer", "reviewer" or "manager"."""
+    from django.contrib.auth.models import User
+
+    from linkserver.accounts.models import Membership
+
+    def make(role, name=None):
+        name = name or f"{role}-{uuid.uuid4().hex[:8]}"
+        user = User.objects.create_user(name, is_staff=True, is_superuser=role == "manager")
+        if not user.is_superuser:
+            Membership.objects.create(user=user, role=role)
+        return user
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def api_for(server):
+    """Makes a REST client with a user's token."""
+    from linkserver.accounts.services import create_token
+
+    return lambda user: Client(server.url, create_token(user, user))
+
+
 @pytest.fixture
 def pages(admin):
     """Django's test client, signed in as the administrator."""

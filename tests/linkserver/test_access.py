@@ -2,7 +2,7 @@ import uuid
 
 import pytest
 import requests
-from django.contrib.auth.models import Permission, User
+from django.contrib.auth.models import User
 
 from linkserver.accounts.models import Token
 from linkserver.accounts.services import create_token
@@ -34,9 +34,7 @@ def addresses(api, linked):
     ]
 
 
-def colleague(server, pages, *permissions):
-    user = User.objects.create_user(uuid.uuid4().hex, is_staff=True)
-    user.user_permissions.set(Permission.objects.filter(codename__in=permissions))
+def signed_in(server, pages, user):
     pages.force_login(user)
     return Client(server.url, create_token(user, user))
 
@@ -53,7 +51,7 @@ def test_nothing_is_open_without_signing_in(server, addresses):
 
 
 def test_a_user_without_permissions_sees_nothing(server, pages, addresses):
-    api = colleague(server, pages)
+    api = signed_in(server, pages, User.objects.create_user(uuid.uuid4().hex, is_staff=True))
     assert {pages.get(page).status_code for page in addresses[0]} == {403}
     assert {api.get(endpoint).status_code for endpoint in addresses[1]} == {403}
     dataset, record = Dataset.objects.latest("pk").pk, {"title": "Snow"}
@@ -62,8 +60,8 @@ def test_a_user_without_permissions_sees_nothing(server, pages, addresses):
     assert "prints" not in pages.get("/admin/").text
 
 
-def test_a_viewer_sees_everything_and_changes_nothing(server, pages, linked, addresses):
-    api = colleague(server, pages, "view_dataset", "view_linkage", "view_job", "view_decision")
+def test_a_viewer_sees_everything_and_changes_nothing(server, pages, linked, addresses, colleague):
+    api = signed_in(server, pages, colleague("viewer"))
     assert {pages.get(page, follow=True).status_code for page in addresses[0]} == {200}
     assert {api.get(endpoint).status_code for endpoint in addresses[1]} == {200}
 
@@ -108,7 +106,7 @@ def test_the_secret_key_is_its_owners_alone(server):
     assert (server.home / "secret_key").stat().st_mode & 0o777 == 0o600
 
 
-def test_models_lists_and_evaluations_need_their_own_permissions(server, api, pages, linked):
+def test_models_lists_and_evaluations_need_their_own_permissions(server, api, pages, linked, colleague):
     lists = ["vocabulary/artist", "vocabulary/glossaryterm", "training/annotatedalignment", "training/trainedmodel"]
     lists += ["embeddings/corpus", "embeddings/vectors", "embeddings/mapping", "evaluation/evaluation"]
     reading = [f"/admin/{name}/" for name in lists] + ["/admin/training/annotatedalignment/export/"]
@@ -120,18 +118,12 @@ def test_models_lists_and_evaluations_need_their_own_permissions(server, api, pa
     for page in reading + writing:
         assert "/admin/login/" in requests.get(server.url + page).url
 
-    nobody = colleague(server, pages)
+    nobody = signed_in(server, pages, User.objects.create_user(uuid.uuid4().hex, is_staff=True))
     assert {pages.get(page).status_code for page in reading} == {403}
     assert {nobody.get(path).status_code for path in ("models/", "mappings/", f"clusters/?linkage={linked}")} == {403}
 
-    viewer = colleague(server, pages, "view_linkage", *(f"view_{name.partition('/')[2]}" for name in lists))
+    viewer = signed_in(server, pages, colleague("viewer"))
     assert {pages.get(page).status_code for page in reading} == {200}
     sent = {"japanese": "雪", "learned": "snow", "measure": "ranking", "methods": "auto"}
     assert {pages.post(page, sent).status_code for page in writing} == {403}
     assert viewer.patch(f"linkages/{linked}/", top=1).status_code == 403
-
-
-def test_permissions_are_named_in_the_readers_language(pages, admin):
-    for address in "/admin/auth/group/add/", f"/admin/auth/user/{admin.pk}/change/":
-        html = pages.get(address, headers={"Accept-Language": "ja"}).text
-        assert "判定：追加" in html and "Can add" not in html

@@ -1,11 +1,9 @@
 import json
 import re
-import uuid
 
 import pytest
 import requests
-from django.contrib.auth.models import Permission, User
-from django.test import Client
+from django.contrib.auth.models import User
 
 from linkserver.dashboard.services import SAMPLE
 from linkserver.datasets.models import Dataset
@@ -109,12 +107,10 @@ def test_an_address_is_shown_once_opens_nothing_else_and_can_be_revoked(server, 
     assert "/reconcile/[token]/nothing" in log and secret not in log
 
 
-def test_an_address_needs_permission_and_ends_with_its_makers(server, dataset):
-    user, pages = User.objects.create_user(uuid.uuid4().hex, is_staff=True), Client()
-    user.user_permissions.set(Permission.objects.filter(codename__in=["view_dataset", "view_servicetoken"]))
-    pages.force_login(user)
+def test_an_address_needs_permission_and_ends_with_its_makers(server, dataset, pages, colleague):
+    pages.force_login(colleague("reviewer"))
     assert pages.post(f"/admin/dataset/{dataset.pk}/openrefine/").status_code == 403
-    user.user_permissions.add(Permission.objects.get(codename="add_servicetoken"))
+    user = colleague("manager")
     service = f"{server.url}/reconcile/{create_token(user, dataset, '')}"
     assert requests.get(service).status_code == 200
     User.objects.filter(pk=user.pk).update(is_active=False)
