@@ -122,7 +122,7 @@ CONTENT_SECURITY_POLICY = {
         "default-src": ["'self'"],
         "script-src": ["'self'", "'unsafe-eval'"],  # Unfold's Alpine evaluates its attributes
         "style-src": ["'self'", "'unsafe-inline'"],  # Unfold writes its colours into the page
-        "img-src": ["'self'", "data:"],
+        "img-src": ["'self'", "data:", "https:", "http:"],  # records' pictures are on the museums' own sites
         "object-src": ["'none'"],
         "base-uri": ["'none'"],
         "form-action": ["'self'"],

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from statistics import median
 
+from linkage_core.tables.addresses import PICTURE_FILE
 from linkage_core.tables.grid import Grid
 from linkage_core.tables.headers import role_of_header
 from linkage_core.tables.table import Role
@@ -33,7 +34,7 @@ def guess_roles(sample: Grid, id_column: int | None, given: Mapping[int, Role]) 
             roles[column] = Role.ID
         elif column in given:
             roles[column] = Role.OTHER if given[column] is Role.ID else given[column]
-        elif _mostly(_URL.match, cells) or (roles[column] in (None, Role.OTHER) and _holds_holders(cells)):
+        elif _holds_addresses(cells) or (roles[column] in (None, Role.OTHER) and _holds_holders(cells)):
             roles[column] = Role.IGNORED
         elif roles[column] is Role.ID or (roles[column] is None and _repeats(cells) and _mostly(_MEDIUM.match, cells)):
             roles[column] = Role.OTHER
@@ -97,6 +98,10 @@ def _mostly(matches: Callable[[str], object], cells: list[str]) -> bool:
 
 def _repeats(cells: list[str]) -> bool:
     return len(set(cells)) <= 0.6 * len(cells)
+
+
+def _holds_addresses(cells: list[str]) -> bool:
+    return _mostly(_URL.match, cells) or _mostly(PICTURE_FILE.match, cells)
 
 
 def _holds_holders(cells: list[str]) -> bool:

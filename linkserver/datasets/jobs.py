@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from linkage_core.errors import gettext_noop
 from linkage_core.tables import ReadOptions, read
+from linkage_core.tables.addresses import guess_addresses
 from linkserver.blobs import storage
 from linkserver.blobs.models import Blob
 from linkserver.database import copy_rows, to_json
@@ -38,6 +39,7 @@ class Import(JobKind):
             layout=layout._asdict(),
             record_count=len(table),
             imported_at=Now(),
+            **guess_addresses(table.columns, table.rows)._asdict(),
         )
         if layout.sheet:
             self.log(gettext_noop("The records were read from “%(sheet)s”."), sheet=layout.sheet)

@@ -2,8 +2,10 @@ from typing import NamedTuple
 
 from django.db import models
 from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
+from linkage_core.tables.addresses import picture_file, web_address
 from linkage_core.tables.table import Role
 from linkserver.database import ExactJSONField
 from linkserver.jobs.models import Job
@@ -33,6 +35,10 @@ class Dataset(models.Model):
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")  # its latest import
     imported_at = models.DateTimeField(_("imported"), null=True)
     version = models.IntegerField(default=0)  # how many newer exports it has taken in
+    # Columns' names. None if no guess found one, and empty if staff said that there is none.
+    picture_column = models.TextField(null=True)
+    page_column = models.TextField(null=True)
+    pictures_version = models.IntegerField(db_default=0)  # how many zips of pictures it has taken in
 
     class Meta:
         verbose_name = _("dataset")
@@ -89,3 +95,18 @@ class Record(models.Model):
     def heading(self, dataset: Dataset) -> str:
         cells = self.described(dataset)
         return next((cell.text for cell in [*(c for c in cells if c.role == Role.TITLE), *cells]), self.source_id)
+
+    def picture(self, dataset: Dataset, small: bool = False) -> str:
+        """An address for the browser to load, on the web or among the uploaded pictures; or nothing."""
+        cell = self.by_column(dataset).get(dataset.picture_column or "", "")
+        if (address := web_address(cell)) or not dataset.pictures_version or not (name := picture_file(cell)):
+            return address
+        query = {"name": name, "version": str(dataset.pictures_version)} | ({"small": "1"} if small else {})
+        return f"{reverse('dataset-picture', args=[dataset.pk])}?{urlencode(query)}"
+
+    def thumbnail(self, dataset: Dataset) -> str:
+        return self.picture(dataset, small=True)
+
+    def web_page(self, dataset: Dataset) -> str:
+        """The http(s) address of the museum's own page about it, or nothing."""
+        return web_address(self.by_column(dataset).get(dataset.page_column or "", ""))

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.addresses import SAMPLE_ROWS, Addresses, guess_addresses
 from linkage_core.tables.table import Role, Table
 from linkserver.database import to_json
 from linkserver.datasets.models import Dataset, Record
@@ -35,6 +36,13 @@ def load_table(dataset: Dataset, records: QuerySet[Record]) -> StoredTable:
     rows = json.loads(f"[{','.join(cells for *_, cells in found)}]")  # one parse is several times faster than many
     roles = [Role(role) for role in dataset.roles]
     return StoredTable(Table(dataset.columns, roles, dataset.language, list(keys), rows), keys)
+
+
+def addresses_among(dataset: Dataset, columns: list[str]) -> Addresses:
+    """Once its records have these columns. What was chosen stays if it is still there, and the rest is guessed."""
+    guess = guess_addresses(columns, list(dataset.records.current().values_list("cells", flat=True)[:SAMPLE_ROWS]))
+    chosen = dataset.picture_column, dataset.page_column
+    return Addresses(*(old if old in ("", *columns) else new for old, new in zip(chosen, guess, strict=True)))
 
 
 def record_called(dataset: Dataset, source_id: str) -> Record:

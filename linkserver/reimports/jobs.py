@@ -13,7 +13,7 @@ from linkserver.blobs import storage
 from linkserver.blobs.models import Blob
 from linkserver.database import copy_rows, to_json
 from linkserver.datasets.models import Dataset
-from linkserver.datasets.selectors import load_table
+from linkserver.datasets.selectors import addresses_among, load_table
 from linkserver.jobs.kinds import JobKind, Stage, register
 from linkserver.jobs.models import Status
 from linkserver.linking.services import take_in_export
@@ -117,6 +117,7 @@ class Apply(ReimportJob):
                 layout=reimport.layout,
                 version=F("version") + 1,
                 imported_at=Now(),
+                **addresses_among(was, reimport.columns)._asdict(),
             )
             take_in_export(self.job.created_by, was)
         reimport.changes.filter(kind=REARRANGED).delete()

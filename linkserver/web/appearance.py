@@ -39,8 +39,8 @@ UNFOLD = {
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda _: static("web/icon.svg")}],
     "SHOW_LANGUAGES": True,
     "COLORS": {"primary": PRUSSIAN_BLUE},
-    "STYLES": [lambda _: static("web/pages.css")],
-    "SCRIPTS": [lambda _: static("web/submit_once.js")],
+    "STYLES": [lambda _: static("web/pages.css"), lambda _: static("datasets/pictures.css")],
+    "SCRIPTS": [lambda _: static("web/submit_once.js"), lambda _: static("datasets/pictures.js")],
     "SIDEBAR": {
         "navigation": [
             {

@@ -1,0 +1,44 @@
+import io
+
+from PIL import Image
+from playwright.sync_api import expect
+
+MUSEUM = "https://museum.example/"
+
+
+def picture(kind="PNG"):
+    Image.new("RGB", (600, 400), "navy").save(file := io.BytesIO(), kind)
+    return file.getvalue()
+
+
+def test_a_picture_on_the_web_is_loaded_without_a_referrer_and_enlarged(api, page, accessible):
+    dataset = api.upload(f"id,title,image\n1,Wave,{MUSEUM}1.png\n2,Fuji,{MUSEUM}2.png\n3,Rain,javascript:1\n")
+    api.wait(dataset["job"])
+    referrers = []
+
+    def answer(route):
+        referrers.append(route.request.headers.get("referer"))
+        route.fulfill(body=picture() if route.request.url.endswith("1.png") else b"gone", content_type="image/png")
+
+    page.hosts.append(MUSEUM)
+    page.route(f"{MUSEUM}*", answer)
+    page.goto(f"/admin/datasets/dataset/{dataset['id']}/change/")
+    expect(page.get_by_role("row", name="Fuji").get_by_title("could not be loaded")).to_be_visible()
+    expect(page.get_by_role("row", name="Rain").locator("img")).to_have_count(0)
+
+    opener = page.get_by_role("button", name="Enlarge the picture")
+    opener.press("Enter")
+    enlarged = page.get_by_role("dialog").get_by_role("img", name="Wave")
+    whole = enlarged.bounding_box()
+    page.keyboard.press("+")
+    zoomed = enlarged.bounding_box()
+    assert zoomed["width"] == 1.5 * whole["width"]
+    page.mouse.move(600, 400)
+    page.mouse.down()
+    page.mouse.move(650, 400)
+    page.mouse.up()
+    assert enlarged.bounding_box()["x"] == zoomed["x"] + 50
+    accessible(page)
+    page.keyboard.press("Escape")
+    expect(opener).to_be_focused()
+    assert set(referrers) == {None}
