@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "linkserver.reimports",
     "linkserver.evaluation",
     "linkserver.review",
+    "linkserver.records",
     "linkserver.exports",
     "linkserver.reconcile",
     "linkserver.dashboard",

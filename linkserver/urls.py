@@ -20,6 +20,7 @@ from linkserver.linking.api import Clusters, Linkages, Runs
 from linkserver.linking.link_api import Links
 from linkserver.matching.api import Align, Match
 from linkserver.reconcile.views import addresses
+from linkserver.records.views import record
 from linkserver.reimports import views as reimports
 from linkserver.reimports.api import Changes, Reimports
 from linkserver.rest.jobs import Jobs
@@ -54,6 +55,7 @@ urlpatterns = [
     path("admin/", signed_in(dashboard.home)),
     path("admin/sample/", signed_in(dashboard.sample), name="sample"),
     path("admin/dataset/<int:dataset_id>/update/", signed_in(reimports.upload), name="reimport-upload"),
+    path("admin/record/<int:record_id>/", signed_in(record), name="record"),
     path("admin/update/<int:reimport_id>/", signed_in(reimports.reimport), name="reimport"),
     path("admin/review/<int:linkage_id>/", signed_in(review.queue), name="review-queue"),
     path("admin/review/<int:linkage_id>/<int:record_id>/", signed_in(review.record), name="review-record"),

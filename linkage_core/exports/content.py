@@ -49,4 +49,5 @@ class Pair(NamedTuple):
     decided_at: datetime | None = None
     note: str | None = None
     outdated: bool = False  # one of the records has changed since the decision
+    in_bulk: bool = False  # it was accepted with many others, unseen
     evidence: Sequence[AlignedTerms] = ()

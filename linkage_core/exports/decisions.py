@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.exports.content import FORMAT
@@ -11,6 +12,8 @@ from linkage_core.exports.text import json_lines
 
 # How many records a verdict is about.
 _RECORDS = {"accept": (2,), "reject": (2,), "related": (2,), "no_partner": (1,), "undo": (1, 2)}
+# The verdicts that each kind of batch gives.
+_BATCHES = {"bulk": ("accept",), "split": ("accept", "reject", "undo"), "merge": ("accept", "undo"), "undo": ("undo",)}
 
 
 class Decided(NamedTuple):
@@ -25,6 +28,8 @@ class Decided(NamedTuple):
     # The titles show whether the ids mean the same records where the file is read.
     left_title: str | None = None
     right_title: str | None = None
+    batch: str | None = None  # a UUID
+    batch_kind: str = ""
 
     def swapped(self) -> "Decided":
         turned = self._replace(left_id=self.right_id, right_id=self.left_id, from_right=not self.from_right)
@@ -61,6 +66,7 @@ def _decided(line: Any) -> Decided:
         or (bool(one.left_id) + bool(one.right_id)) not in _RECORDS[one.verdict]
         or not (when.tzinfo and when.year > 1 and one.decided_by)
         or b"\0" in stored
+        or ((one.batch or one.batch_kind) and not (UUID(one.batch) and one.verdict in _BATCHES[one.batch_kind]))
     ):
         raise ValueError(line)
     return one

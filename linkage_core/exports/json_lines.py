@@ -23,6 +23,7 @@ def link_lines(left: Side, right: Side, pairs: Iterable[Pair]) -> Iterator[bytes
             "decided_at": pair.decided_at and pair.decided_at.isoformat(),
             "note": pair.note,
             "outdated": pair.outdated,
+            "in_bulk": pair.in_bulk,
             "left": ours or None,
             "right": theirs or None,
             "evidence": [terms.quoting(ours, theirs) for terms in pair.evidence],

@@ -101,12 +101,14 @@ def json_ld_file(left: Side, right: Side, pairs: Iterable[Pair], predicate: str)
 
 
 def _justification(pair: Pair) -> str:
-    return "semapv:CompositeMatching" if pair.status is Status.UNREVIEWED else "semapv:ManualMappingCuration"
+    unseen = pair.status is Status.UNREVIEWED or pair.in_bulk
+    return "semapv:CompositeMatching" if unseen else "semapv:ManualMappingCuration"
 
 
 def _comment(pair: Pair) -> str:
     changed = "(A record has changed since this decision.)" if pair.outdated else None
-    return "unreviewed" if pair.status is Status.UNREVIEWED else " ".join(filter(None, [pair.note, changed]))
+    note = "accepted in bulk" if pair.in_bulk else pair.note
+    return "unreviewed" if pair.status is Status.UNREVIEWED else " ".join(filter(None, [note, changed]))
 
 
 def _one_line(text: str) -> str:

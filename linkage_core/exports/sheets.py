@@ -28,7 +28,7 @@ def table_rows(side: Side, records: Iterable[tuple[Item, Sequence[Pair]]]) -> It
 
 def pair_rows(left: Side, right: Side, pairs: Iterable[Pair]) -> Iterator[Row]:
     own = ["left_id", "right_id", "status", "probability", "decided_by", "decided_at", "note", "changed_since"]
-    yield [*own, *(f"left: {name}" for name in left.columns), *(f"right: {name}" for name in right.columns)]
+    yield [*own, "in_bulk", *(f"left: {name}" for name in left.columns), *(f"right: {name}" for name in right.columns)]
     for pair in pairs:
         sides = (pair.left, left), (pair.right, right)
         yield [
@@ -39,6 +39,7 @@ def pair_rows(left: Side, right: Side, pairs: Iterable[Pair]) -> Iterator[Row]:
             pair.decided_at.isoformat(timespec="seconds") if pair.decided_at else None,
             pair.note,
             "yes" if pair.outdated else None,
+            "yes" if pair.in_bulk else None,
             *(cell for item, side in sides for cell in (item.cells if item else [""] * len(side.columns))),
         ]
 

@@ -10,10 +10,10 @@ from linkserver.web.pages import ReadOnlyAdmin
 
 @admin.register(Decision)
 class DecisionAdmin(ReadOnlyAdmin):
-    list_display = ("when", "record", "verdict", "candidate", "who")
+    list_display = ("when", "record", "verdict", "candidate", "who", "batch_kind")
     fields = (*list_display, "note")
     list_select_related = ("left", "right", "left_dataset", "right_dataset", "user")
-    list_filter = ("verdict",)
+    list_filter = ("verdict", "batch_kind")
     search_fields = ("left__source_id__exact", "right__source_id__exact")
 
     @admin.display(description=_("decided"), ordering="created_at")

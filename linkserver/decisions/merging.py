@@ -6,9 +6,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from linkserver.accounts.permissions import require
-from linkserver.datasets.models import Dataset, Record
+from linkserver.datasets.models import Dataset
 from linkserver.decisions.models import Decision, Standing, Verdict
 from linkserver.decisions.selectors import history
+from linkserver.decisions.services import lock_records
 
 BATCH = 2000
 Place = tuple[int, int, int | None]  # a record, its partner's dataset, and its partner
@@ -21,8 +22,7 @@ def merge_decisions(user: User, left: Dataset, right: Dataset, incoming: Sequenc
     As when deciding, the newest word wins: on a pair, and between “no partner” and an accepted link.
     """
     require(user, "decisions.add_decision")
-    keys = {key for one, _ in incoming for key in (one.left_id, one.right_id) if key}
-    list(Record.objects.select_for_update(no_key=True).filter(pk__in=keys).order_by("pk").values_list("pk"))
+    lock_records({key for one, _ in incoming for key in (one.left_id, one.right_id) if key})
     known = set(map(_identity, history(left, right).select_related("user").iterator()))
     fresh = {_identity(one): (one, outdated) for one, outdated in incoming if _identity(one) not in known}
     Decision.objects.bulk_create([one for one, _ in fresh.values()], BATCH)

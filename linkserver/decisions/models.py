@@ -17,6 +17,13 @@ class Verdict(models.TextChoices):
     UNDO = "undo", _("Undone")
 
 
+class BatchKind(models.TextChoices):
+    BULK = "bulk", _("In bulk")  # nobody has seen these pairs, so they neither train nor evaluate a model
+    SPLIT = "split", _("Cluster split")
+    MERGE = "merge", _("Clusters merged")
+    UNDO = "undo", _("Batch undone")
+
+
 class Decision(models.Model):
     """What someone said of two records, or of one record and a whole dataset. A trigger refuses any change to it."""
 
@@ -31,6 +38,9 @@ class Decision(models.Model):
     # What the file said, if `user` imported it. A file cannot speak in a user's name, so these are kept apart.
     original_user = models.CharField(blank=True, default="")
     original_time = models.DateTimeField(null=True)
+    # Shared by the decisions that one action made. A UUID stays the same when they are taken to another server.
+    batch = models.UUIDField(null=True)
+    batch_kind = models.CharField(_("batch"), choices=BatchKind, blank=True, default="", db_default="")
 
     class Meta:
         verbose_name = _("decision")
@@ -43,7 +53,12 @@ class Decision(models.Model):
                 | Q(verdict__in=[Verdict.ACCEPT, Verdict.REJECT, Verdict.RELATED], right__isnull=False),
                 name="verdict_fits_its_records",
             ),
+            models.CheckConstraint(
+                condition=Q(batch=None, batch_kind="") | Q(batch__isnull=False, batch_kind__in=BatchKind.values),
+                name="a_batch_has_a_kind",
+            ),
         )
+        indexes = (models.Index(fields=["batch", "id"], condition=Q(batch__isnull=False), name="batches"),)
 
     def __str__(self) -> str:
         return self.get_verdict_display()
@@ -55,6 +70,10 @@ class Decision(models.Model):
     @property
     def decided_at(self) -> datetime:
         return self.original_time or self.created_at
+
+    @property
+    def unseen(self) -> bool:
+        return self.batch_kind == BatchKind.BULK
 
 
 class Standing(models.Model):

@@ -1,11 +1,12 @@
 """What the decisions so far come to."""
 
+from collections.abc import Collection
 from typing import TypedDict
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 
 from linkserver.datasets.models import Dataset
-from linkserver.decisions.models import Decision, Standing, Verdict
+from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
 
 
 class Labels(TypedDict):
@@ -14,6 +15,7 @@ class Labels(TypedDict):
     pairs: list[tuple[str, str, bool]]
     no_partner: list[str]
     related: list[tuple[str, str]]  # no label: such a pair is neither the same nor a mistake
+    unseen: list[tuple[str, str]]  # no label either: accepted in bulk, on the model's own word
     right_no_partner: list[str]  # said in a linkage that runs the other way
 
 
@@ -25,15 +27,22 @@ def standings(left: Dataset, right: Dataset) -> QuerySet[Standing]:
     return found
 
 
+def seen_standings(left: Dataset, right: Dataset) -> QuerySet[Standing]:
+    """Those on pairs that somebody has looked at."""
+    return standings(left, right).exclude(decision__batch_kind=BatchKind.BULK)
+
+
 def labels(left: Dataset, right: Dataset) -> Labels:
     """Of current records. A model may learn from `pairs` and `no_partner`."""
     current = standings(left, right).exclude(record__retired=True).exclude(partner__retired=True)
-    rows = list(current.values_list("record__source_id", "partner__source_id", "verdict"))
+    found = list(current.values_list("record__source_id", "partner__source_id", "verdict", "decision__batch_kind"))
+    rows = [(a, b, said) for a, b, said, kind in found if kind != BatchKind.BULK]
     alone = standings(right, left).filter(verdict=Verdict.NO_PARTNER, record__retired=False)
     return {
         "pairs": [(a, b, said == Verdict.ACCEPT) for a, b, said in rows if said in (Verdict.ACCEPT, Verdict.REJECT)],
         "no_partner": [a for a, _, said in rows if said == Verdict.NO_PARTNER],
         "related": [(a, b) for a, b, said in rows if said == Verdict.RELATED],
+        "unseen": [(a, b) for a, b, _, kind in found if kind == BatchKind.BULK],
         "right_no_partner": list(alone.values_list("record__source_id", flat=True)),
     }
 
@@ -43,3 +52,9 @@ def history(left: Dataset, right: Dataset) -> QuerySet[Decision]:
     return Decision.objects.filter(
         Q(left_dataset=left, right_dataset=right) | Q(left_dataset=right, right_dataset=left)
     )
+
+
+def last_decisions(records: Collection[int]) -> dict[int, int]:
+    """For each record, the latest decision that bears on it, or 0: what a page that shows it has seen."""
+    latest = Standing.objects.filter(record__in=records).values_list("record").annotate(Max("decision"))
+    return dict.fromkeys(records, 0) | dict(latest)

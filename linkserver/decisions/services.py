@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q
@@ -40,10 +42,14 @@ def append_decision(
     return _append(user, record, among.pk, partner, verdict, note)
 
 
+def lock_records(keys: Collection[int]) -> None:
+    """Whoever decides on a record holds its lock, and takes it before any linkage's."""
+    list(Record.objects.select_for_update(no_key=True).filter(pk__in=keys).order_by("pk").values_list("pk"))
+
+
 def _lock_what_bears_on(record: Record, among: Dataset, partner: Record | None) -> list[Standing]:
     """The standings that a decision would replace or contradict."""
-    keys = [record.pk, partner.pk] if partner else [record.pk]
-    list(Record.objects.select_for_update(no_key=True).filter(pk__in=keys).order_by("pk").values_list("pk"))
+    lock_records([record.pk, partner.pk] if partner else [record.pk])
     own = Q(record=record, partner_dataset=among)
     if partner is None:
         bearing = own & (Q(partner=None) | Q(verdict=Verdict.ACCEPT))

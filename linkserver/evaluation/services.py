@@ -9,7 +9,7 @@ from linkage_core.evaluation.samplings import SAMPLINGS
 from linkserver.accounts.permissions import require
 from linkserver.blobs.storage import store
 from linkserver.decisions.models import Verdict
-from linkserver.decisions.selectors import standings
+from linkserver.decisions.selectors import seen_standings
 from linkserver.evaluation.jobs import EvaluateMaxF, EvaluateRanking
 from linkserver.evaluation.models import Evaluation, Measure
 from linkserver.jobs.models import Job
@@ -27,7 +27,7 @@ def evaluate(user: User, linkage: Linkage, measure: str, methods: Sequence[str],
         raise InputError(gettext_noop("This protocol takes every other pair as false, so it needs a file of pairs."))
     if ranks and not methods:
         raise InputError(gettext_noop("Choose at least one method."))
-    if not truth and not standings(linkage.left, linkage.other).filter(verdict=Verdict.ACCEPT).exists():
+    if not truth and not seen_standings(linkage.left, linkage.other).filter(verdict=Verdict.ACCEPT).exists():
         raise InputError(gettext_noop("No link has been accepted yet. Review some records, or give a file of pairs."))
     return start_job(
         user,

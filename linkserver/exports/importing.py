@@ -104,4 +104,6 @@ def _decision(user: User, one: Decided, sides: Sequence[Named], line: int) -> De
         user=user,
         original_user=one.decided_by,
         original_time=one.decided_at,
+        batch=one.batch or None,
+        batch_kind=one.batch_kind,
     )

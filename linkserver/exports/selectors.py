@@ -85,6 +85,8 @@ def decisions(linkage: Linkage) -> Iterator[Decided]:
             outdated=row.outdated,
             left_title=row.left.heading(own),
             right_title=row.right.heading(other) if row.right else None,
+            batch=str(row.batch) if row.batch else None,
+            batch_kind=row.batch_kind,
         )
         yield one.swapped() if turned else one
 
@@ -115,6 +117,7 @@ def _decided(decided: QuerySet[Any], linkage: Linkage, turned: bool = False, exp
                 decided_at=row.decision.decided_at,
                 note=row.decision.note,
                 outdated=row.outdated,
+                in_bulk=row.decision.unseen,
                 evidence=Score(run_id=linkage.run_id or 0, evidence=evidence).aligned_terms(linkage)
                 if evidence
                 else (),

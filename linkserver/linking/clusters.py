@@ -66,6 +66,10 @@ def current_members(linkage: Linkage) -> QuerySet[ClusterMember]:
     return members.filter(Exists(members.filter(number=OuterRef("number")).exclude(record=OuterRef("record"))))
 
 
+def cluster_of(linkage: Linkage, record: Record) -> Cluster | None:
+    return next(iter(cluster_page(linkage, 0, 1, Record.objects.filter(pk=record.pk))[0]), None)
+
+
 def cluster_page(
     linkage: Linkage, after: int, size: int, holding: QuerySet[Record] | None = None
 ) -> tuple[list[Cluster], int | None]:

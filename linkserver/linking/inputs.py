@@ -16,7 +16,7 @@ from linkserver.embeddings.models import Mapping
 from linkserver.linking.models import Linkage, Run
 from linkserver.vocabulary.selectors import authority_list, glossary
 
-NO_LABELS = Labels(pairs=[], no_partner=[], related=[], right_no_partner=[])
+NO_LABELS = Labels(pairs=[], no_partner=[], related=[], unseen=[], right_no_partner=[])
 
 
 def knowledge(linkage: Linkage) -> dict[str, Any]:

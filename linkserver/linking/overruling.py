@@ -1,4 +1,4 @@
-"""Decisions that rule a match out, and that no model learns from."""
+"""Decisions that settle a pair, and that no model learns from."""
 
 from dataclasses import replace
 from typing import Any
@@ -13,15 +13,17 @@ from linkserver.decisions.selectors import Labels
 
 
 def decide_despite(task: Task, scored: Arrays, decided: Labels) -> Arrays:
-    """As `decide`, but a related pair, or one whose candidate has no partner, joins no cluster and keeps no other
-    pair from a one-to-one match."""
-    related: dict[Any, bool] = dict.fromkeys(map(tuple, decided["related"]), False)  # JSON has made them lists
-    task = replace(task, labels=related | dict(task.labels))
-    # A related pair that was not retrieved must be there too, to keep its two clusters apart.
+    """As `decide`, but a pair accepted in bulk is a match; and a related pair, or one whose candidate has no partner,
+    joins no cluster and keeps no other pair from a one-to-one match."""
+    unlearned: dict[Any, bool] = dict.fromkeys(map(tuple, decided["related"]), False)  # JSON has made them lists
+    unlearned |= dict.fromkeys(map(tuple, decided["unseen"]), True)
+    task = replace(task, labels=unlearned | dict(task.labels))
+    # One that was not retrieved must be there too, to join its two clusters or keep them apart.
     missed = select(task.labelled, ~is_among(task.labelled, pair_keys(scored)))
     blank = np.zeros(len(missed["left"]))
     pairs = concatenate([scored, missed | {"label": blank.astype(np.int8), "probability": blank, "match": blank > 0}])
     pairs = select(pairs, np.argsort(pair_keys(pairs), kind="stable"))
     alone = np.isin(task.other.ids, decided["right_no_partner"])
-    ruled_out = (pairs["label"] < 0) & (is_among(pairs, pair_keys(task.labelled)) | alone[pairs["right"]])
-    return decide(task, pairs | {"label": np.where(ruled_out, np.int8(0), pairs["label"])})
+    label = np.where((pairs["label"] < 0) & alone[pairs["right"]], np.int8(0), pairs["label"])
+    label[np.searchsorted(pair_keys(pairs), pair_keys(task.labelled))] = task.labelled["label"]
+    return decide(task, pairs | {"label": label})

@@ -28,7 +28,7 @@ class DecisionSerializer(serializers.ModelSerializer[Decision]):
         model = Decision
         fields = (
             *("id", "left_dataset", "left_id", "right_dataset", "right_id", "verdict", "note"),
-            *("user", "created_at", "decided_by", "decided_at"),
+            *("user", "created_at", "decided_by", "decided_at", "batch", "batch_kind"),
         )
 
 
@@ -68,6 +68,7 @@ class DecisionQuery(PageQuery):
     left_id = serializers.CharField(source="left__source_id", required=False)
     right_id = serializers.CharField(source="right__source_id", required=False)
     verdict = serializers.ChoiceField(Verdict.values, required=False)
+    batch = serializers.UUIDField(required=False)
     since = serializers.DateTimeField(source="created_at__gte", required=False)
 
 

@@ -1,0 +1,1 @@
+"""A record's own page, and how other pages show a record."""
