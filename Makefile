@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 NOT_INSTALLED := { echo "Could not install the Python packages: check the network and try again." >&2; exit 1; }
 CORE := $(shell find linkage_core -name '*.py' -o -name '*.json' -o -name '*.csv')
 
-.PHONY: run install test lint messages constraints
+.PHONY: run install test test-slow lint messages constraints
 
 # Options go in ARGS: make run ARGS="--port 8080"
 run: install
@@ -13,7 +13,10 @@ run: install
 install: .venv/warmed-up
 
 test: install .venv/tools-installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -m "not slow" $(ARGS)
+
+test-slow: install .venv/tools-installed
+	$(BIN)/pytest -m slow $(ARGS)
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check .

@@ -3,6 +3,10 @@
 import os
 
 from celery import Celery
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+BROKER_ERRORS = (OperationalError, RedisError)
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "linkserver.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would load every page's code into each worker process

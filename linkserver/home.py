@@ -40,6 +40,10 @@ class Home:
         return self.path / "cache"
 
     @property
+    def pulses(self) -> Path:
+        return self.path / "pulses"
+
+    @property
     def secret_key(self) -> Path:
         return self.path / "secret_key"
 

@@ -91,11 +91,19 @@ DATABASES["default"].update({"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True})
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# Long, because a library that holds the interpreter's lock silences a process too.
+FROZEN_SECONDS = max(4, int(os.environ.get("LINKSERVER_FROZEN_SECONDS") or 120))
+
 CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"redis+socket://{HOME.broker_socket}"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 # The reaper sends what could not be sent, so a request never waits for a broker that is down.
-CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "max_retries": 0,
+    "socket_connect_timeout": 2,
+    "socket_timeout": 5,
+    "visibility_timeout": FROZEN_SECONDS,
+}
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_DEFAULT_QUEUE = "linkserver"
 CELERY_TASK_IGNORE_RESULT = True

@@ -15,6 +15,7 @@ from linkserver.evaluation.api import Evaluations
 from linkserver.evaluation.views import evaluations
 from linkserver.exports import views as exports
 from linkserver.exports.api import DecisionImport, Export
+from linkserver.jobs.health import health
 from linkserver.linking import views as linking
 from linkserver.linking.api import Clusters, Linkages, Runs
 from linkserver.linking.link_api import Links
@@ -68,6 +69,7 @@ urlpatterns = [
     path("admin/linkage/<int:linkage_id>/import/", signed_in(exports.decision_import), name="decision-import"),
     path("admin/dataset/<int:dataset_id>/openrefine/", signed_in(addresses), name="dataset-openrefine"),
     path("admin/", admin.site.urls),
+    path("health/", health),
     path("language/", set_language, name="set_language"),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
