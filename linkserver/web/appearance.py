@@ -37,7 +37,6 @@ UNFOLD = {
     "SITE_SYMBOL": "join_inner",
     "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda _: static("web/icon.svg")}],
-    "SHOW_LANGUAGES": True,
     "COLORS": {"primary": PRUSSIAN_BLUE},
     "STYLES": [lambda _: static("web/pages.css"), lambda _: static("datasets/pictures.css")],
     "SCRIPTS": [lambda _: static("web/submit_once.js"), lambda _: static("datasets/pictures.js")],
