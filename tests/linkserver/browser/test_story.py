@@ -47,6 +47,5 @@ def test_from_the_first_sign_in_to_links_over_rest(new_page, new_home):
             "rejected",
         ]
 
-        page.get_by_text("admin", exact=True).click()
         page.get_by_role("button", name="日本語").click()
         expect(page.get_by_text("承認済み")).to_be_visible()
