@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import dj_database_url
 
@@ -16,6 +17,21 @@ SECRET_KEY = os.environ.get("LINKSERVER_SECRET_KEY") or (
 )
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += os.environ.get("LINKSERVER_ALLOWED_HOSTS", "").replace(",", " ").split()
+
+BEHIND_PROXY = False
+if https_url := os.environ.get("LINKSERVER_HTTPS_URL"):
+    public = urlsplit(https_url.lower())
+    if public.scheme != "https" or not public.hostname or public.path.strip("/"):
+        raise ValueError("LINKSERVER_HTTPS_URL must be like https://links.example.org, without a path.")
+    BEHIND_PROXY = True
+    ALLOWED_HOSTS.append(f"[{public.hostname}]" if ":" in public.hostname else public.hostname)
+    CSRF_TRUSTED_ORIGINS = [f"https://{public.netloc}"]
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, public.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]  # it is asked from behind the proxy
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
 
 INSTALLED_APPS = [
     "linkserver.web",  # overrides Unfold's templates, as Unfold overrides the admin's
@@ -45,6 +61,7 @@ INSTALLED_APPS = [
     "linkserver.records",
     "linkserver.exports",
     "linkserver.reconcile",
+    "linkserver.colleagues",
     "linkserver.dashboard",
 ]
 MIDDLEWARE = [
@@ -113,6 +130,7 @@ CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # a spawned process imports everything ag
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 MAX_UPLOAD_BYTES = int(os.environ.get("LINKSERVER_MAX_UPLOAD_GB") or 1) * 1024**3
+MAX_REQUESTS_PER_MINUTE = int(os.environ.get("LINKSERVER_MAX_REQUESTS_PER_MINUTE") or 30_000)
 
 AUTHENTICATION_BACKENDS = ["linkserver.accounts.roles.RoleBackend"]
 LOGIN_URL = "admin:login"

@@ -7,6 +7,9 @@ from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
+from linkserver.accounts.sign_in import sign_in
+from linkserver.colleagues import views as colleagues
+from linkserver.colleagues.tokens import tokens
 from linkserver.dashboard import views as dashboard
 from linkserver.datasets.api import Datasets
 from linkserver.datasets.record_api import Records
@@ -68,6 +71,13 @@ urlpatterns = [
     path("admin/linkage/<int:linkage_id>/download/", signed_in(exports.downloads), name="linkage-download"),
     path("admin/linkage/<int:linkage_id>/import/", signed_in(exports.decision_import), name="decision-import"),
     path("admin/dataset/<int:dataset_id>/openrefine/", signed_in(addresses), name="dataset-openrefine"),
+    path("admin/tokens/openrefine/", signed_in(addresses), name="openrefine"),
+    path("admin/tokens/", signed_in(tokens), name="tokens"),
+    path("admin/colleagues/", signed_in(colleagues.everyone), name="colleagues"),
+    path("admin/colleagues/add/", signed_in(colleagues.add), name="colleague-add"),
+    path("admin/colleagues/<int:user_id>/", signed_in(colleagues.colleague), name="colleague"),
+    path("admin/colleagues/<int:user_id>/password/", signed_in(colleagues.password), name="colleague-password"),
+    path("admin/login/", sign_in),
     path("admin/", admin.site.urls),
     path("health/", health),
     path("language/", set_language, name="set_language"),

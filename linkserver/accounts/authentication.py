@@ -3,6 +3,7 @@ from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions
 
 from linkserver.accounts.models import Token
+from linkserver.accounts.request_rate import admit
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
@@ -16,4 +17,5 @@ class TokenAuthentication(authentication.TokenAuthentication):
         )
         if token is None:
             raise exceptions.AuthenticationFailed(_("This token is not valid."))
+        admit(token)
         return token.user, token

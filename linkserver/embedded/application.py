@@ -17,7 +17,7 @@ def web(home: Home, listener: socket.socket) -> Process:
         host, port = listener.getsockname()[:2]
         probe = http.client.HTTPConnection({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port, timeout=5)
         try:
-            probe.request("GET", "/admin/login/", headers={"Host": "localhost"})
+            probe.request("GET", "/admin/login/", headers={"Host": "localhost", "X-Forwarded-Proto": "https"})
             return probe.getresponse().status == http.HTTPStatus.OK
         except (OSError, http.client.HTTPException):
             return False

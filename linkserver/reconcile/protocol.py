@@ -15,10 +15,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
-from rest_framework.exceptions import ParseError
+from rest_framework.exceptions import ParseError, Throttled
 
 from linkage_core.errors import InputError
 from linkage_core.tables.table import Role
+from linkserver.accounts.request_rate import admit
 from linkserver.database import to_json
 from linkserver.datasets.models import ROLE_TITLES
 from linkserver.datasets.selectors import search
@@ -46,7 +47,12 @@ def served(endpoint: Endpoint) -> Callable[..., HttpResponse]:
         if (token := valid_token(secret)) is None:
             return refusal(_("This address is wrong or has been revoked."), 401)
         try:
+            admit(token)
             given = endpoint(request, token)
+        except Throttled as error:
+            response = refusal(str(error.detail), error.status_code)
+            response["Retry-After"] = error.wait  # type: ignore[attr-defined]
+            return response
         except InputError as error:
             return refusal(translated(error), getattr(error, "status", 400))
         return JsonResponse(given, json_dumps_params={"ensure_ascii": False}) if isinstance(given, dict) else given

@@ -37,6 +37,7 @@ UNFOLD = {
     "SITE_SYMBOL": "join_inner",
     "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda _: static("web/icon.svg")}],
+    "LOGIN": {"form": "linkserver.accounts.sign_in.SignInForm"},
     "COLORS": {"primary": PRUSSIAN_BLUE},
     "STYLES": [lambda _: static("web/pages.css"), lambda _: static("datasets/pictures.css")],
     "SCRIPTS": [lambda _: static("web/submit_once.js"), lambda _: static("datasets/pictures.js")],
@@ -74,9 +75,13 @@ UNFOLD = {
             {
                 "separator": True,
                 "items": [
-                    _list_of("auth.user", _("Users"), "person"),
-                    _list_of("auth.group", _("Groups"), "group"),
-                    _list_of("accounts.token", _("API tokens"), "key"),
+                    {
+                        "title": _("Colleagues"),
+                        "icon": "group",
+                        "link": reverse_lazy("colleagues"),
+                        "permission": lambda request: request.user.has_perm("auth.view_user"),
+                    },
+                    {"title": _("Tokens"), "icon": "key", "link": reverse_lazy("tokens")},
                 ],
             },
         ]

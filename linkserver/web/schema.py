@@ -16,6 +16,7 @@ REFUSALS = {
     "409": "The request rests on something that has changed, or that is not ready.",
     "410": "The cursor's run has been replaced.",
     "413": "The request is too large.",
+    "429": "The token has made too many requests this minute.",
 }
 
 

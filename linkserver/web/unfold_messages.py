@@ -4,7 +4,6 @@ from django.utils.translation import gettext_noop
 
 MESSAGES = [
     gettext_noop("Add row"),
-    gettext_noop("After you've created a user, you’ll be able to edit more user options."),
     gettext_noop("Apply Filters"),
     gettext_noop("Cancel"),
     gettext_noop("Click to cancel"),
@@ -17,10 +16,6 @@ MESSAGES = [
     gettext_noop("No data"),
     gettext_noop("No results found"),
     gettext_noop("Previous"),
-    gettext_noop(
-        "Raw passwords are not stored, so there is no way to see this user’s password, but you can change the "
-        'password using <a href="{}" class="text-primary-600 dark:text-primary-500">this form</a>.'
-    ),
     gettext_noop("Reset filters"),
     gettext_noop("Run"),
     gettext_noop("Select action"),

@@ -95,7 +95,7 @@ def test_suggestions(service):
 
 def test_an_address_is_shown_once_opens_nothing_else_and_can_be_revoked(server, api, pages, dataset):
     page = f"/admin/dataset/{dataset.pk}/openrefine/"
-    secret = re.search(r"/reconcile/(\w{64})", pages.post(page, {"name": "Sato"}).text)[1]
+    secret = re.search(r"/reconcile/(\w{64})", pages.post(page, {"name": "Sato", "dataset": dataset.pk}).text)[1]
     service, token = f"{server.url}/reconcile/{secret}", ServiceToken.objects.latest("pk")
     assert secret not in pages.get(page).text + str(vars(token))
     assert requests.get(service).status_code == 200
