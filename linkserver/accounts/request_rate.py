@@ -1,7 +1,6 @@
 """Stops a script that has run away. Each web process counts in its own memory, so a request costs no query."""
 
 import threading
-
 from collections import Counter
 from time import monotonic
 

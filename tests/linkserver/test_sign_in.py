@@ -118,6 +118,7 @@ def test_behind_a_tls_proxy(new_home):
         elsewhere = proxied | {"Origin": "https://other.example.org"}
         assert attempt_over_http(server.url, "admin", server.password, **elsewhere).status_code == 403
         check = [sys.executable, ROOT / "manage.py", "check", "--deploy"]
+        del server.environment["DJANGO_ALLOW_ASYNC_UNSAFE"]  # the tests' own
         checked = subprocess.run(check, env=server.environment, capture_output=True, text=True)
         assert "no issues (0 silenced)" in checked.stdout, checked.stderr
     assert re.fullmatch(r"\w{20}\n", server.command("reset-password").stdout)  # with the server stopped, too
