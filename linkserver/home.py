@@ -36,6 +36,10 @@ class Home:
         return self.path / "logs"
 
     @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    @property
     def cache(self) -> Path:
         return self.path / "cache"
 

@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "linkserver.reconcile",
     "linkserver.colleagues",
     "linkserver.dashboard",
+    "linkserver.backups",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -104,6 +105,7 @@ else:
             "USER": "linkserver",
         }
     }
+EMBEDDED_DATABASE = not database_url
 DATABASES["default"].update({"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True})
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

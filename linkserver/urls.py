@@ -8,6 +8,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 from rest_framework.routers import SimpleRouter
 
 from linkserver.accounts.sign_in import sign_in
+from linkserver.backups import views as backups
 from linkserver.colleagues import views as colleagues
 from linkserver.colleagues.tokens import tokens
 from linkserver.dashboard import views as dashboard
@@ -78,6 +79,8 @@ urlpatterns = [
     path("admin/colleagues/<int:user_id>/", signed_in(colleagues.colleague), name="colleague"),
     path("admin/colleagues/<int:user_id>/password/", signed_in(colleagues.password), name="colleague-password"),
     path("admin/login/", sign_in),
+    path("admin/backups/", signed_in(backups.backups), name="backups"),
+    path("admin/backups/download/", signed_in(backups.backup_file), name="backup-file"),
     path("admin/", admin.site.urls),
     path("health/", health),
     path("language/", set_language, name="set_language"),

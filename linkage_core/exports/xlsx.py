@@ -1,12 +1,12 @@
 """Excel workbooks, sent while they are written. The libraries for this send nothing until the last row is on disk."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from linkage_core.exports.pipe import Pipe
 from linkage_core.exports.text import PART, Row, Value
 
 # Excel's limits. Rows past a sheet's go on in another.
@@ -41,7 +41,7 @@ _SPELT_OUT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-
 
 def xlsx_file(rows: Iterable[Row]) -> Iterator[bytes]:
     """The first row is the header."""
-    body, pipe, sheets = iter(rows), _Pipe(), 0
+    body, pipe, sheets = iter(rows), Pipe(), 0
     header, waiting = next(body), next(body, None)
     letters = list(map(_letters, range(len(header))))
 
@@ -107,18 +107,3 @@ def _relationships(parts: dict[str, str]) -> str:
         for number, (name, kind) in enumerate(parts.items(), 1)
     )
     return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{listed}</Relationships>'
-
-
-class _Pipe(io.RawIOBase):
-    """It cannot seek, so that ZipFile never goes back to what has been sent."""
-
-    def __init__(self) -> None:
-        self.held = bytearray()
-
-    def write(self, data: bytes) -> int:  # type: ignore[override]
-        self.held += data
-        return len(data)
-
-    def drain(self) -> bytes:
-        data, self.held = bytes(self.held), bytearray()
-        return data

@@ -3,9 +3,7 @@
 import os
 
 import django
-from django.core.management import call_command
 from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
 from kombu.exceptions import OperationalError as BrokerError
 
 from linkage_core.errors import InputError
@@ -32,17 +30,8 @@ def connect_to_database() -> None:
         connection.ensure_connection()
     except OperationalError as error:
         raise InputError("Could not connect to PostgreSQL (%(cause)s).", cause=_first_line(error)) from error
-
-
-def migrate() -> None:
-    connect_to_database()
-    call_command("migrate", verbosity=0, skip_checks=True)
-
-
-def check_migrated() -> None:
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        raise InputError("The database is not up to date: run “linkserver serve”, and wait until it is ready.")
+    if connection.connection.info.parameter_status("server_encoding") != "UTF8":
+        raise InputError("The database cannot hold Japanese: create it with the encoding UTF8.")
 
 
 def check_broker() -> None:

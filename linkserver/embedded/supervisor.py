@@ -13,6 +13,7 @@ from django.db import connection
 
 from linkage_core.errors import InputError
 from linkserver.embedded import application, connections
+from linkserver.embedded.daily_backup import DailyBackup
 from linkserver.embedded.folder import exclusive_use
 from linkserver.embedded.process import Process
 from linkserver.embedded.stores import running_stores
@@ -40,7 +41,9 @@ def serve(host: str, port: int) -> None:
         for process in (application.worker(home), application.reaper(home), application.web(home, listener)):
             processes.append(stack.enter_context(process))
         _say(f"\nlinkserver is ready at http://{address}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
-        _watch(processes)
+        backup = DailyBackup(home, _say)
+        stack.callback(backup.stop)
+        _watch(processes, backup)
     _say("Stopped")
 
 
@@ -76,18 +79,19 @@ def _bind(host: str, port: int) -> socket.socket:
 
 def _prepare_database() -> None:
     from linkserver.accounts.services import FIRST_USER, create_first_user
+    from linkserver.embedded.upgrading import upgrade
 
     connections.check_broker()
-    _say("Bringing the database up to date")
-    connections.migrate()
+    upgrade(_say)
     if password := create_first_user():
         _say(f"\nSign in with these. They are shown only this once.\n  User: {FIRST_USER}\n  Password: {password}\n")
     connection.close()
 
 
-def _watch(processes: Sequence[Process]) -> NoReturn:
+def _watch(processes: Sequence[Process], backup: DailyBackup) -> NoReturn:
     while True:
         time.sleep(1)
+        backup.attend()
         for process in processes:
             if not process.alive:
                 _say(f"Restarting {process.name}, which stopped: see {process.log}")

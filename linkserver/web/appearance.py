@@ -82,6 +82,12 @@ UNFOLD = {
                         "permission": lambda request: request.user.has_perm("auth.view_user"),
                     },
                     {"title": _("Tokens"), "icon": "key", "link": reverse_lazy("tokens")},
+                    {
+                        "title": _("Backups"),
+                        "icon": "backup",
+                        "link": reverse_lazy("backups"),
+                        "permission": lambda request: request.user.has_perm("backups.download_backup"),
+                    },
                 ],
             },
         ]

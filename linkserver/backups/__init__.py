@@ -1,0 +1,1 @@
+"""Backing up, restoring and migrating the whole database."""
