@@ -14,10 +14,13 @@ from typing import Any, NamedTuple
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.exports.reading import read_lines
+from linkage_core.formats import refuse_later
 from linkage_core.tables.grid import Grid
 from linkage_core.tables.headers import role_of_header
 from linkage_core.tables.roles import guess_language
 from linkage_core.tables.table import Role, Table
+
+FORMAT = 1
 
 
 class Piece(NamedTuple):
@@ -50,6 +53,7 @@ class Annotated(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         return {
+            "format": FORMAT,
             "left": dict(self.left.values),
             "right": dict(self.right.values),
             "left_roles": dict(self.left.roles),
@@ -60,6 +64,7 @@ class Annotated(NamedTuple):
     @classmethod
     def from_json(cls, stored: Any) -> "Annotated":
         try:
+            refuse_later(stored.get("format", 1), FORMAT)  # people write these by hand too
             left, right = (_record(stored[side], stored.get(f"{side}_roles", {})) for side in ("left", "right"))
             return cls(left, right, [(_piece(left, ours), _piece(right, theirs)) for ours, theirs in stored["terms"]])
         except (LookupError, TypeError, ValueError, AttributeError):

@@ -12,6 +12,7 @@ from linkage_core.alignment.features import GENERAL, Feature, Lookup, feature_su
 from linkage_core.alignment.kernel import path_indicators, viterbi
 from linkage_core.alignment.matches import Matches, find_edges
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.formats import refuse_later
 
 FORMAT = 1
 MAX_FEATURES = 20_000
@@ -71,8 +72,7 @@ class Crf:
     @classmethod
     def from_json(cls, stored: Any) -> Self:
         try:
-            if stored["kind"] == "crf" and stored["format"] > FORMAT:
-                raise InputError(gettext_noop("This model was saved by a newer linkserver. Upgrade to open it."))
+            refuse_later(stored["format"], FORMAT)
             rows = stored["features"]
             features, weights = [Feature(*row[:-1]) for row in rows], [float(row[-1]) for row in rows]
             crf = cls(list(map(str, stored["similarities"])), features, weights, dict(stored["trained_on"]))

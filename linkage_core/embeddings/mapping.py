@@ -12,6 +12,7 @@ from linkage_core.arrays import Arrays
 from linkage_core.embeddings.tokens import tokens
 from linkage_core.embeddings.vectors import WordVectors, unit
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.formats import refuse_later
 
 FORMAT = 1
 RIDGE = 0.01  # 600 pairs are few for 40,000 weights
@@ -59,6 +60,7 @@ class Embeddings:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
+        refuse_later(arrays["format"], FORMAT)
         source, target = (WordVectors.from_arrays(arrays, side) for side in ("source_", "target_"))
         return cls(source, target, arrays["matrix"], int(arrays["pairs"]), arrays["titles"])
 
@@ -101,8 +103,6 @@ def write_embeddings(embeddings: Embeddings, file: IO[bytes]) -> None:
 def read_embeddings(file: IO[bytes]) -> Embeddings:
     try:
         with np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-            if arrays["format"] != FORMAT:
-                raise ValueError
             found = Embeddings.from_arrays(arrays)
         for vectors, dimensions in zip((found.source, found.target), found.matrix.shape, strict=True):
             if vectors.matrix.shape != (len(vectors.words), dimensions) or vectors.matrix.dtype.kind != "f":

@@ -9,7 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from linkage_core.arrays import Arrays, offsets
+from linkage_core.formats import refuse_later
 
+FORMAT = 1
 MAX_WORDS = 500_000  # the most frequent are kept
 
 
@@ -24,12 +26,14 @@ class WordVectors:
 
     def to_arrays(self, prefix: str = "") -> Arrays:
         return {
+            f"{prefix}format": np.array(FORMAT),
             f"{prefix}words": np.frombuffer("\n".join(self.words).encode(), np.uint8),
             f"{prefix}vectors": self.matrix,
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray], prefix: str = "") -> Self:
+        refuse_later(arrays.get(f"{prefix}format", 1), FORMAT)
         return cls(arrays[f"{prefix}words"].tobytes().decode().split("\n"), arrays[f"{prefix}vectors"])
 
     def known(self, texts: Iterable[Sequence[str]]) -> int:

@@ -9,6 +9,7 @@ from linkage_core.errors import InputError, gettext_noop
 from linkage_core.exports.content import FORMAT
 from linkage_core.exports.reading import read_lines
 from linkage_core.exports.text import json_lines
+from linkage_core.formats import refuse_later
 
 # How many records a verdict is about.
 _RECORDS = {"accept": (2,), "reject": (2,), "related": (2,), "no_partner": (1,), "undo": (1, 2)}
@@ -56,8 +57,7 @@ def _checked(line: Any) -> Decided:
 
 def _decided(line: Any) -> Decided:
     given: dict[str, Any] = {name: line[name] for name in Decided._fields if name in line}
-    if line["format"] > FORMAT:
-        raise InputError(gettext_noop("This file is from a later version of linkserver. Upgrade to read it."))
+    refuse_later(line["format"], FORMAT)
     when = datetime.fromisoformat(given.pop("decided_at"))
     one = Decided(**given, decided_at=when.astimezone(UTC))
     stored = f"{one.left_id}{one.right_id}{one.decided_by}{one.note}".encode()
