@@ -132,7 +132,7 @@ CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # a spawned process imports everything ag
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 MAX_UPLOAD_BYTES = int(os.environ.get("LINKSERVER_MAX_UPLOAD_GB") or 1) * 1024**3
-MAX_REQUESTS_PER_MINUTE = int(os.environ.get("LINKSERVER_MAX_REQUESTS_PER_MINUTE") or 30_000)
+MAX_REQUESTS_PER_MINUTE = int(os.environ.get("LINKSERVER_MAX_REQUESTS_PER_MINUTE") or 12_000)
 
 AUTHENTICATION_BACKENDS = ["linkserver.accounts.roles.RoleBackend"]
 LOGIN_URL = "admin:login"
