@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from platformdirs import user_cache_path
 
+from linkage_core.caches import cache_folder
 from linkage_core.errors import InputError, gettext_noop
 
 DEFAULT_MODEL = "sentence-transformers/LaBSE"
@@ -68,7 +68,7 @@ def _identity(model: str) -> str:
 
 
 def _open_cache(identity: str) -> sqlite3.Connection:
-    folder = user_cache_path("linkserver") / "encoder"
+    folder = cache_folder() / "encoder"
     folder.mkdir(parents=True, exist_ok=True)
     cache = sqlite3.connect(folder / f"{identity}.sqlite", timeout=60)
     cache.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB NOT NULL)")

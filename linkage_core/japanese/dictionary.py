@@ -5,6 +5,7 @@ A written form is looked up by a 64-bit hash of its folded spelling, so that eve
 
 import fcntl
 import hashlib
+import logging
 import os
 import shutil
 import zlib
@@ -14,9 +15,9 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from linkage_core.arrays import Arrays, expand
+from linkage_core.caches import cache_folder
 from linkage_core.japanese.romaji import fold_romaji, is_romaji
 from linkage_core.text.stems import stem
 
@@ -62,8 +63,7 @@ def dictionary() -> Arrays:
     digest = hashlib.sha256(jamdict_data.__version__.encode())
     for name in _COMPILED_FROM:
         digest.update((files("linkage_core") / name).read_bytes())
-    cache_folder = Path(os.environ.get("LINKSERVER_CACHE") or user_cache_path("linkserver"))
-    folder = cache_folder / f"dictionary-{digest.hexdigest()[:16]}"
+    folder = cache_folder() / f"dictionary-{digest.hexdigest()[:16]}"
     if not folder.exists():
         _compile_into(folder)
     return {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
@@ -77,6 +77,7 @@ def _compile_into(folder: Path) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if folder.exists():
             return
+        logging.getLogger(__name__).warning("Compiling the Japanese dictionaries into %s (this once)", folder.parent)
         # The folder appears whole or not at all, whenever the process is killed.
         partial = folder.with_name("dictionary.partial")
         shutil.rmtree(partial, ignore_errors=True)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from linkage_core.errors import InputError
+from linkserver.cli.caches import find_writable_cache
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -20,6 +21,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)
     try:
+        find_writable_cache()
         arguments.run(arguments)
     except InputError as error:
         sys.exit(str(error))

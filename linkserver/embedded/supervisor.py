@@ -13,6 +13,7 @@ from django.db import connection
 
 from linkage_core.errors import InputError
 from linkserver.embedded import application, connections
+from linkserver.embedded.compiling import compile_once
 from linkserver.embedded.daily_backup import DailyBackup
 from linkserver.embedded.folder import exclusive_use
 from linkserver.embedded.process import Process
@@ -30,13 +31,14 @@ def serve(host: str, port: int) -> None:
             signal.signal(number, _interrupt)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         stack.enter_context(exclusive_use(home))
-        listener = stack.enter_context(_bind(host, port))
+        listener = stack.enter_context(bind(host, port))
         address = f"[{host}]" if ":" in host else host
         os.environ.setdefault("LINKSERVER_ALLOWED_HOSTS", "*" if host in EVERY_ADDRESS else address)
         connections.set_up_django()
         _say(f"Keeping data in {home.path}")
         processes = stack.enter_context(running_stores(home, _say))
-        _prepare_database()
+        prepare_database()
+        compile_once(home, _say)
         _say("Starting the web server and the worker")
         for process in (application.worker(home), application.reaper(home), application.web(home, listener)):
             processes.append(stack.enter_context(process))
@@ -59,7 +61,7 @@ def _interrupt(*_: object) -> NoReturn:
     raise KeyboardInterrupt
 
 
-def _bind(host: str, port: int) -> socket.socket:
+def bind(host: str, port: int) -> socket.socket:
     """Take the port before anything slow happens. It refuses connections until the web server listens on it."""
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -77,7 +79,7 @@ def _bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _prepare_database() -> None:
+def prepare_database() -> None:
     from linkserver.accounts.services import FIRST_USER, create_first_user
     from linkserver.embedded.upgrading import upgrade
 

@@ -19,7 +19,7 @@ class LengthModel:
 
 @pytest.fixture(autouse=True)
 def empty_cache(monkeypatch, tmp_path):
-    monkeypatch.setattr(encoder, "user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(encoder, "cache_folder", lambda: tmp_path / "cache")
 
 
 @pytest.fixture
