@@ -119,7 +119,10 @@ class Score(models.Model):
 
     class Meta:
         default_permissions = ()
-        indexes = (models.Index(fields=["run", "ask"], condition=models.Q(ask__isnull=False), name="review_queue"),)
+        indexes = (
+            models.Index(fields=["run", "ask"], condition=models.Q(ask__isnull=False), name="review_queue"),
+            models.Index(fields=["run", "-probability", "left"], condition=models.Q(rank=1), name="most_likely_first"),
+        )
 
     def aligned_terms(self, linkage: Linkage) -> list[AlignedTerms]:
         """Evidence points at places in the records, so it means nothing once a newer export has replaced them."""

@@ -21,7 +21,7 @@ from linkserver.linking.evidence import pack
 from linkserver.linking.execution import Execution
 from linkserver.linking.models import LearnedTerm, Link, Linkage, NoCandidate, Publication, Run, Score
 
-KEPT_FOR_PAGES = timedelta(minutes=5)  # how long an open review page can stay on a run that has been replaced
+KEPT_FOR_PAGES = timedelta(minutes=5)  # for a request that is still reading a run that has been replaced
 KEPT_FOR_CURSORS = timedelta(hours=1)
 
 SCORE_COLUMNS = {

@@ -1,6 +1,9 @@
-from django.db.models import Q, QuerySet
+from collections import defaultdict
+from collections.abc import Sequence
 
-from linkserver.decisions.models import Decision, Standing, Verdict
+from django.db.models import F, Q, QuerySet
+
+from linkserver.decisions.models import Standing, Verdict
 from linkserver.reimports.models import Change, Reimport
 
 
@@ -13,8 +16,13 @@ def count_affected_decisions(reimport: Reimport) -> int:
     return affected_standings(reimport).values("decision").distinct().count()
 
 
-def changes_since(decision_id: int) -> list[Change]:
-    """What newer exports have done to a decision's records since it was made."""
-    decision = Decision.objects.get(pk=decision_id)
-    changes = Change.objects.filter(record__in=[decision.left_id, decision.right_id], matters=True)
-    return list(changes.filter(reimport__applied_at__gt=decision.created_at).order_by("pk"))
+def changes_since(standings: Sequence[Standing]) -> defaultdict[int | None, list[Change]]:
+    """By partner: what newer exports have done to the records of each of one record's standings since its decision."""
+    keys = {key for standing in standings for key in (standing.record_id, standing.partner_id)}
+    changes = Change.objects.filter(record__in=keys, matters=True, reimport__applied_at__isnull=False)
+    found: defaultdict[int | None, list[Change]] = defaultdict(list)
+    for change in changes.annotate(applied_at=F("reimport__applied_at")).order_by("pk"):
+        for one in standings:
+            if change.record_id in (one.record_id, one.partner_id) and change.applied_at > one.decision.created_at:
+                found[one.partner_id].append(change)
+    return found

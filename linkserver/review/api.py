@@ -12,7 +12,7 @@ from linkserver.datasets.selectors import record_called
 from linkserver.decisions.models import Decision, Verdict
 from linkserver.decisions.selectors import history
 from linkserver.linking.models import Link, Linkage
-from linkserver.review.services import decide
+from linkserver.review.services import LONGEST_NOTE, decide
 from linkserver.web.paging import PageQuery, Rows
 from linkserver.web.rest import body_of, found, row_field
 
@@ -39,7 +39,7 @@ class NewDecisionSerializer(serializers.Serializer[None]):
     left_id = serializers.CharField(allow_null=True, default=None)
     right_id = serializers.CharField(allow_null=True, allow_blank=True, default=None)
     supersedes = row_field(Decision.objects.all(), allow_null=True, required=False)
-    note = serializers.CharField(max_length=10_000, allow_blank=True, default="")
+    note = serializers.CharField(max_length=LONGEST_NOTE, allow_blank=True, default="")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """The arguments of `decide`."""

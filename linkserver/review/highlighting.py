@@ -1,13 +1,15 @@
-"""A link's evidence as marks on the two records' text. Terms that are aligned share a number."""
+"""A link's evidence as marks on the two records' text. Terms that are aligned share a colour and a letter."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
 from linkage_core.evidence import AlignedTerms
 from linkserver.datasets.models import Cell
+from linkserver.review.reading import converted
 
 COLOURS = 6
 REASONS = {
@@ -26,10 +28,18 @@ REASONS = {
 
 
 class Match(NamedTuple):
-    colour: int
+    group: int
     left: str
     right: str
     reason: str
+
+    @property
+    def colour(self) -> int:
+        return self.group % COLOURS
+
+    @property
+    def letter(self) -> str:
+        return ascii_lowercase[self.group % len(ascii_lowercase)]
 
     @property
     def why(self) -> str:
@@ -45,6 +55,7 @@ class MarkedCell(NamedTuple):
     column: str
     role: str
     pieces: list[Piece]
+    years: str
 
 
 class Marked(NamedTuple):
@@ -61,15 +72,15 @@ def mark(left: Sequence[Cell], right: Sequence[Cell], evidence: Iterable[Aligned
     on_left: dict[Span, Match] = {}
     on_right: dict[Span, Match] = {}
     matches: list[Match] = []
-    colours = 0
+    groups = 0
     for terms in _in_phrases(evidence, left_texts, right_texts):
         a: Span = terms.left_column, terms.left_start, terms.left_end
         b: Span = terms.right_column, terms.right_start, terms.right_end
         if shared := on_left.get(a) or on_right.get(b):  # 富士山 and both words of Mount Fuji
-            colour = shared.colour
+            group = shared.group
         else:
-            colour, colours = colours % COLOURS, colours + 1
-        match = Match(colour, _text(left_texts, a), _text(right_texts, b), terms.reason)
+            group, groups = groups, groups + 1
+        match = Match(group, _text(left_texts, a), _text(right_texts, b), terms.reason)
         on_left.setdefault(a, match)
         on_right.setdefault(b, match)
         if match.reason != "equal" and match.left and match.right and match[1:] not in (seen[1:] for seen in matches):
@@ -111,4 +122,5 @@ def _cut(cell: Cell, marks: dict[Span, Match]) -> MarkedCell:
         if column == cell.column:
             owners[start:end] = [match] * len(owners[start:end])
     runs = groupby(zip(cell.text, owners, strict=True), key=lambda owned: owned[1])
-    return MarkedCell(cell.column, cell.role, [Piece("".join(c for c, _ in run), match) for match, run in runs])
+    pieces = [Piece("".join(c for c, _ in run), match) for match, run in runs]
+    return MarkedCell(cell.column, cell.role, pieces, converted(cell))

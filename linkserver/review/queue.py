@@ -1,10 +1,15 @@
-"""Which record a reviewer is shown next."""
+"""One reviewer's way through a linkage: their filters, their place, and which record they are served next."""
 
-from django.contrib.sessions.backends.base import SessionBase
+from collections.abc import Collection, Sequence
 
-from linkserver.datasets.models import Record
+from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+
+from linkserver.accounts.permissions import acting_user
 from linkserver.linking.models import Linkage
-from linkserver.linking.selectors import PROPOSED, scores
+from linkserver.review.claims import Claims
+from linkserver.review.filters import Filters
+from linkserver.review.orders import SORTED_BY, upcoming
 
 REMEMBERED = 5000
 
@@ -12,21 +17,29 @@ REMEMBERED = 5000
 class Queue:
     """Each refit reorders the queue, so a reviewer's place is the records that they have moved past, not a number."""
 
-    def __init__(self, session: SessionBase, linkage: Linkage) -> None:
-        self.session, self.linkage = session, linkage
-        self.key = f"passed-{linkage.pk}"
+    def __init__(self, request: HttpRequest, linkage: Linkage, filters: Filters) -> None:
+        self.session, self.linkage, self.filters = request.session, linkage, filters
+        desk = salted_hmac("desk", self.session.session_key or "").hexdigest()
+        self.claims = Claims(acting_user(request), desk, linkage.other)
+        self.key = f"passed-{linkage.pk}-{filters.order}"
 
     @property
     def passed(self) -> list[int]:
-        return self.session.get(self.key, [])
+        query, passed = self.session.get(self.key, ("", []))
+        return passed if query == self.filters.query else []
 
-    def first(self) -> int | None:
-        """The key of the left record whose undecided pair would teach the most."""
-        asked = scores(self.linkage, self.linkage.run_id).filter(ask__isnull=False, status=PROPOSED)
-        return asked.exclude(left__in=self.passed).order_by("ask").values_list("left", flat=True).first()
+    def serve(self, holding: Sequence[int] = ()) -> int | None:
+        """Claims the record that follows those that the reviewer holds, or their place."""
+        behind = [*self.passed, *holding]
+        excluded = [*holding, *self.claims.of_colleagues.values_list("record", flat=True)]
+        if self.filters.order not in SORTED_BY:
+            excluded += self.passed
+        found = upcoming(self.linkage, self.filters, behind[-1] if behind else None, excluded)
+        return next((key for key in found if self.claims.take([key])), None)
 
-    def move_past(self, record: Record) -> None:
-        self.session[self.key] = [*self.passed, record.pk][-REMEMBERED:]
+    def move_past(self, records: Collection[int]) -> None:
+        if records:
+            self.session[self.key] = self.filters.query, [*self.passed, *records][-REMEMBERED:]
 
     def start_again(self) -> None:
         self.session.pop(self.key, None)

@@ -1,121 +1,139 @@
-"""The review page: one left record beside its candidates."""
+"""The review page. It loads once, and from then on its script asks for one record's sheet at a time."""
 
-from operator import attrgetter
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
-from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.contrib.postgres.forms import SimpleArrayField
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from linkage_core.errors import InputError
-from linkage_core.evidence import AlignedTerms
-from linkserver.accounts.permissions import acting_user
-from linkserver.datasets.models import Record
-from linkserver.decisions.models import Standing, Verdict
-from linkserver.linking.models import Linkage, NoCandidate
-from linkserver.linking.selectors import STATUSES, Tally, readable_run, scores
+from linkserver.accounts.permissions import acting_user, require
+from linkserver.datasets.selectors import search
+from linkserver.decisions.models import Verdict
+from linkserver.linking.models import Linkage
+from linkserver.linking.selectors import Tally
 from linkserver.linking.views import viewed_linkage
-from linkserver.reimports.selectors import changes_since
-from linkserver.review.highlighting import mark
+from linkserver.review.filters import BROWSING, Filters, Show, orders_for, search_words
 from linkserver.review.queue import Queue
-from linkserver.review.services import decide
-from linkserver.web.errors import translated
+from linkserver.review.services import LONGEST_NOTE, decide_from_page
+from linkserver.review.sheet import Sheet
+from linkserver.web.errors import refusal, translated
 from linkserver.web.pages import page
+
+FOUND_AT_MOST = 20
+
+
+def _key(**options: Any) -> forms.IntegerField:
+    return forms.IntegerField(min_value=0, max_value=2**63 - 1, **options)
 
 
 class DecisionForm(forms.Form):
     verdict = forms.TypedChoiceField(choices=Verdict.choices, coerce=Verdict)
-    right = forms.IntegerField(required=False)
-    seen = forms.IntegerField(min_value=0)
-    run = forms.IntegerField(min_value=0)
+    right = _key(required=False)
+    seen = _key()
+    note = forms.CharField(max_length=LONGEST_NOTE, required=False)
+
+
+class PlaceForm(forms.Form):
+    passed = SimpleArrayField(_key(), max_length=100, required=False)
+    holding = SimpleArrayField(_key(), max_length=100, required=False)
+    more = forms.BooleanField(required=False)
 
 
 def queue(request: HttpRequest, linkage_id: int) -> HttpResponse:
+    """Goes to the reviewer's place under the filters in the address, or else under those that they last chose."""
     linkage = viewed_linkage(request, linkage_id)
-    place = Queue(request.session, linkage)
-    if request.method == "POST":
+    remembered = f"filters-{linkage.pk}"
+    filters = Filters.read(request.GET) if request.GET else Filters(*request.session.get(remembered, ()))
+    request.session[remembered] = filters
+    place = Queue(request, linkage, filters)
+    if "again" in request.GET:
         place.start_again()
-    if first := place.first():
-        return redirect(reverse("review-record", args=[linkage.pk, first], query={"order": "queue"}))
-    return page(request, "review/queue_end.html", linkage, linkage=linkage, passed=bool(place.passed))
+    if first := place.serve():
+        return redirect(f"{reverse('review-record', args=[linkage.pk, first])}?{filters.query}")
+    return _desk(request, place, None)
 
 
 def record(request: HttpRequest, linkage_id: int, record_id: int) -> HttpResponse:
     linkage = viewed_linkage(request, linkage_id)
-    left = get_object_or_404(linkage.left.records.all(), pk=record_id)
-    if "next" in request.POST:
-        Queue(request.session, linkage).move_past(left)
-        return redirect("review-queue", linkage.pk)
     if request.method == "POST":
-        return _decide(request, linkage, left)
-    # After a decision the page stays on its run, so that a refit does not reshuffle what is on screen.
-    pinned = request.GET.get("run", "")[:18]
-    stays = pinned.isdecimal() and int(pinned) in linkage.current_runs and readable_run(linkage, int(pinned))
-    run = int(pinned) if stays else linkage.run_id or 0
-    records = linkage.left.records.current().order_by("source_id").values_list("pk", flat=True)
-    alone = Standing.objects.filter(record=left, partner_dataset=linkage.other, partner=None).first()
-    candidates = _candidates(linkage, run, left)
-    in_queue = request.GET.get("order") == "queue"
-    for place, score in enumerate(candidates, start=1):
-        score.place = place
-        if score.outdated:
-            standing = Standing.objects.get(record=left, partner=score.partner)
-            score.verdict, score.changes = standing.verdict, changes_since(standing.decision_id)
-    # It stays on top once it is decided, so that nothing moves under the pointer.
-    most_useful = min((score for score in candidates if in_queue and score.ask), key=attrgetter("ask"), default=None)
-    candidates.sort(key=lambda score: score is not most_useful)
-    return page(
-        request,
-        "review/record.html",
-        linkage,
-        linkage=linkage,
-        run=run,
-        record=left,
-        plain=mark(left.described(linkage.left), [], []).left,
-        candidates=candidates,
-        no_partner=alone and alone.verdict == Verdict.NO_PARTNER,
-        has_partner=any(score.status == STATUSES[Verdict.ACCEPT] for score in candidates),
-        changes_since_no_partner=changes_since(alone.decision_id) if alone and alone.outdated else [],
-        seen=max([alone.decision_id if alone else 0, *(score.decision or 0 for score in candidates)]),
-        no_candidate=NoCandidate.objects.filter(run=run, record=left).first(),
-        in_queue=in_queue,
-        most_useful=most_useful,
-        previous=records.filter(source_id__lt=left.source_id).last(),
-        following=records.filter(source_id__gt=left.source_id).first(),
-        tally=Tally(linkage),
-    )
+        return _decide(request, linkage, record_id)
+    place = _queue(request, linkage)
+    if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
+        return JsonResponse({"sheet": _sheet(request, place, record_id)})
+    return _desk(request, place, record_id)
 
 
-def _candidates(linkage: Linkage, run: int, left: Record) -> list[Any]:
-    """Each score with its `partner` and the `marked` text of both records."""
-    cells, listed = left.described(linkage.left), scores(linkage, run).select_related("left", "right")
-    found = list(listed.filter(left=left))
-    for score in found:
-        score.partner = score.right
-        score.marked = mark(cells, score.right.described(linkage.other), score.aligned_terms(linkage))
-    if linkage.right is None:  # a pair of duplicates is stored once, under the smaller id
-        for score in listed.filter(right=left):
-            terms = [AlignedTerms._make(terms[3:6] + terms[:3] + terms[6:]) for terms in score.aligned_terms(linkage)]
-            score.partner = score.left
-            score.marked = mark(cells, score.left.described(linkage.left), terms)
-            found.append(score)
-        found.sort(key=lambda score: -score.probability)
-    return found
-
-
-def _decide(request: HttpRequest, linkage: Linkage, left: Record) -> HttpResponse:
-    form = DecisionForm(request.POST)
+@require_POST
+def move(request: HttpRequest, linkage_id: int) -> HttpResponse:
+    """Notes where the reviewer is, and gives one more sheet if they ask."""
+    place, form = _queue(request, viewed_linkage(request, linkage_id)), PlaceForm(request.POST)
     if not form.is_valid():
-        return HttpResponseBadRequest()
+        return _unreadable()
+    holding = list(dict.fromkeys(form.cleaned_data["holding"]))
+    place.move_past(form.cleaned_data["passed"])
+    place.claims.keep_only(holding)
+    return JsonResponse({"sheet": _sheet(request, place, place.serve(holding))} if form.cleaned_data["more"] else {})
+
+
+def find(request: HttpRequest, linkage_id: int, record_id: int) -> HttpResponse:
+    """Candidates for a record from a search of the other collection."""
+    linkage = viewed_linkage(request, linkage_id)
+    left = get_object_or_404(linkage.left.records.all(), pk=record_id)
+    records = search(linkage.other.records.current().exclude(pk=left.pk), search_words(request.GET))
+    found = list(records.order_by("source_id")[: FOUND_AT_MOST + 1])
+    sheet = Sheet(linkage, left, found[:FOUND_AT_MOST])
+    context = {"linkage": linkage, "sheet": sheet, "more": len(found) > FOUND_AT_MOST}
+    return JsonResponse({"found": render_to_string("review/found.html", context, request)})
+
+
+def _decide(request: HttpRequest, linkage: Linkage, record_id: int) -> HttpResponse:
+    user, form = acting_user(request), DecisionForm(request.POST)
+    require(user, "decisions.add_decision")
+    if not form.is_valid():
+        return _unreadable()
     asked = form.cleaned_data
+    left = get_object_or_404(linkage.left.records.all(), pk=record_id)
     right = get_object_or_404(linkage.other.records.all(), pk=asked["right"]) if asked["right"] else None
-    anchor = f"#candidate-{right.pk}" if right else ""
+    answer: dict[str, Any]
     try:
-        decide(acting_user(request), linkage, left, right, asked["verdict"], asked["seen"])
+        receipt = decide_from_page(user, linkage, left, right, asked["verdict"], asked["seen"], asked["note"])
+        answer = {"seen": receipt.decision.pk if receipt.caught_up else 0}
     except InputError as error:
-        messages.error(request, translated(error))
-        return redirect(f"{request.path}?{urlencode({'order': request.GET.get('order', '')})}")
-    return redirect(f"{request.path}?{urlencode({'order': request.GET.get('order', ''), 'run': asked['run']})}{anchor}")
+        answer = {"refused": translated(error)}
+    linkage.refresh_from_db(fields=["run"])  # the decided pair is in the run that is visible now
+    progress = render_to_string("review/progress.html", {"linkage": linkage, "tally": Tally(linkage)})
+    return JsonResponse(answer | {"sheet": _sheet(request, _queue(request, linkage), record_id), "progress": progress})
+
+
+def _queue(request: HttpRequest, linkage: Linkage) -> Queue:
+    return Queue(request, linkage, Filters.read(request.GET) if request.GET else BROWSING)
+
+
+def _desk(request: HttpRequest, place: Queue, record_id: int | None) -> HttpResponse:
+    linkage = place.linkage
+    choices = {"orders": orders_for(linkage.left), "shows": list(Show), "tally": Tally(linkage)}
+    return page(request, "review/desk.html", linkage, **_context(place, record_id), **choices)
+
+
+def _sheet(request: HttpRequest, place: Queue, record_id: int | None) -> str:
+    return render_to_string("review/sheet.html", _context(place, record_id), request)
+
+
+def _context(place: Queue, record_id: int | None) -> dict[str, Any]:
+    """Without a record, the sheet says that the queue has ended."""
+    linkage, colleagues = place.linkage, place.claims.of_colleagues.select_related("user")
+    context = {"linkage": linkage, "filters": place.filters, "longest_note": LONGEST_NOTE}
+    if record_id is None:
+        return context | {"colleagues_hold_some": colleagues.filter(record__dataset=linkage.left).exists()}
+    sheet = Sheet(linkage, get_object_or_404(linkage.left.records.all(), pk=record_id))
+    return context | {"sheet": sheet, "claim": colleagues.filter(record=record_id).first()}
+
+
+def _unreadable() -> HttpResponse:
+    return refusal(_("The page sent something that cannot be read. Reload it."), 400)

@@ -112,9 +112,7 @@ def test_reviewers_see_what_changed_and_clear_the_flag(api, pages, finish, linka
     shown = pages.get(review_page(linkage, "0033"))
     assert '<del class="ls-before">Night Snow at Kanbara</del>' in shown.text
     right = linkage.right.records.get(source_id="b1").pk
-    pages.post(
-        review_page(linkage, "0033"), {"verdict": "accept", "right": right, "seen": shown.context["seen"], "run": 0}
-    )
+    pages.post(review_page(linkage, "0033"), {"verdict": "accept", "right": right, "seen": shown.context["sheet"].seen})
     assert flagged() == ["a2"]
 
 

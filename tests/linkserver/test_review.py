@@ -5,11 +5,21 @@ from linkage_core.evidence import AlignedTerms
 from linkserver.datasets.models import Cell
 from linkserver.linking.models import Linkage
 from linkserver.review.highlighting import mark
+from linkserver.review.reading import years_apart
 from tests.linkserver.serving import RIGHT
 
 
 def page_of(linkage, source_id):
     return f"/admin/review/{linkage}/{Linkage.objects.get(pk=linkage).left.records.get(source_id=source_id).pk}/"
+
+
+def sheet_of(pages, linkage, source_id):
+    return pages.get(page_of(linkage, source_id)).context["sheet"]
+
+
+def decide(pages, sheet, right, verdict, **more):
+    fields = {"verdict": verdict, "right": sheet.linkage.other.records.get(source_id=right).pk, "seen": sheet.seen}
+    return pages.post(page_of(sheet.linkage.pk, sheet.record.source_id), fields | more).json()
 
 
 def marks(cell):
@@ -35,10 +45,11 @@ def test_equal_terms_in_a_row_are_one_mark():
     assert marks(marked.right[0]) == [("雪", 1), ("美人画", 0)]
 
 
-def test_one_slip_cannot_undo_a_records_accepted_links(api, pages, linked):
-    assert 'value="no_partner" >' in pages.get(page_of(linked, "a3")).text
-    api.decide(linked, "a3", "b3", "accept")
-    assert 'value="no_partner" disabled' in pages.get(page_of(linked, "a3")).text
+def test_dates_show_their_years_and_how_far_apart_they_are():
+    ours, theirs = [Cell("年", "date", "天保2年～4年")], [Cell("date", "date", "c. 1840-1841")]
+    marked = mark(ours, theirs, [])
+    assert (marked.left[0].years, marked.right[0].years, years_apart(ours, theirs)) == ("1831–1833", "", 7)
+    assert years_apart(ours, [Cell("date", "date", "not dated"), Cell("title", "title", "1900")]) is None
 
 
 def test_a_decision_on_duplicates_reviews_both_records(api, pages):
@@ -63,33 +74,36 @@ def test_record_text_stays_text(pages, linked):
 
 
 def test_a_stale_page_does_not_overwrite_a_colleagues_decision(api, pages, linked):
-    shown = pages.get(page_of(linked, "a3")).context
+    shown = sheet_of(pages, linked, "a3")
     api.decide(linked, "a3", "b3", "accept")
-    form = {"verdict": "reject", "right": shown["candidates"][0].right_id, "seen": shown["seen"], "run": shown["run"]}
-    assert "Nothing was changed" in pages.post(page_of(linked, "a3"), form, follow=True).text
+    answer = decide(pages, shown, "b3", "reject")
+    assert "Nothing was changed" in answer["refused"] and 'data-status="accepted"' in answer["sheet"]
     assert api.links(linked)["a3", "b3"]["status"] == "accepted"
 
 
-def test_the_queue_follows_ask_and_passes_over_what_is_decided(api, pages, linked):
-    scores = Linkage.objects.get(pk=linked).run.scores
-    scores.update(ask=None)
-    for ask, (left, right) in enumerate([("a3", "b3"), ("0033", "b1"), ("a2", "b2")], start=1):
-        scores.filter(left__source_id=left, right__source_id=right).update(ask=ask)
-    queue = f"/admin/review/{linked}/"
-
-    assert str(pages.get(queue, follow=True).context["record"]) == "a3"
-    api.decide(linked, "0033", "b1", "accept")
-    assert str(pages.post(page_of(linked, "a3"), {"next": ""}, follow=True).context["record"]) == "a2"
-    assert "No doubtful pairs" in pages.post(page_of(linked, "a2"), {"next": ""}, follow=True).text
-    assert str(pages.post(queue, follow=True).context["record"]) == "a3"
+def test_a_decision_that_is_sent_twice_is_made_once(api, pages, linked):
+    shown = sheet_of(pages, linked, "a3")
+    first, second = (decide(pages, shown, "b3", "accept", note="same blocks") for _ in range(2))
+    [stored] = api.rows("decisions/", linkage=linked)
+    assert first["seen"] == second["seen"] == stored["id"]
 
 
-def test_the_pair_that_the_queue_asks_about_comes_first_and_keeps_its_number(pages, linked):
-    scores = Linkage.objects.get(pk=linked).run.scores
-    scores.update(ask=None)
-    scores.filter(left__source_id="0033", rank=2).update(ask=1)
-    shown = pages.get(f"/admin/review/{linked}/", follow=True).context["candidates"]
-    assert [score.place for score in shown[:2]] == [2, 1]
+def test_deciding_on_one_pair_does_not_count_as_having_seen_a_colleagues_word_on_another(api, pages, linked):
+    shown = sheet_of(pages, linked, "0033")
+    api.decide(linked, "0033", "b5", "related")
+    assert decide(pages, shown, "b1", "accept")["seen"] == 0
+
+
+def test_a_pair_has_a_history_and_a_candidate_names_its_other_partners(api, api_for, colleague, pages, linked):
+    other = colleague("reviewer")
+    api_for(other).decide(linked, "0033", "b1", "accept")
+    api.decide(linked, "0033", "b1", "accept", note="same seal")
+    api.decide(linked, "0033", "b1", "undo")
+    api.decide(linked, "a2", "b1", "accept")
+    [candidate] = [one for one in sheet_of(pages, linked, "0033").candidates if str(one.partner) == "b1"]
+    told = [(entry.title, entry.decision.decided_by) for entry in candidate.history]
+    assert told == [("Undone", "admin"), ("Note", "admin"), ("Accepted", other.username)]
+    assert list(map(str, candidate.taken_by)) == ["a2"]
 
 
 def test_a_duplicate_is_seen_from_both_of_its_records(api, pages):
@@ -97,15 +111,27 @@ def test_a_duplicate_is_seen_from_both_of_its_records(api, pages):
     lines = pages.get(f"/admin/linking/linkage/{linkage}/change/").context["lines"]
     assert {str(line.record): line.best_heading for line in lines}["b7"] == "Moon at Magome"
     for own, other in ("b4", "b7"), ("b7", "b4"):
-        best = pages.get(page_of(linkage, own)).context["candidates"][0]
+        best = sheet_of(pages, linkage, own).candidates[0]
         assert str(best.partner) == other
         assert "Moon at Magome" in [text for text, colour in marks(best.marked.left[0]) if colour is not None]
 
 
-def test_the_page_makes_as_many_queries_for_many_candidates_as_for_none(pages, linked):
-    counts = []
-    for address in page_of(linked, "0033"), page_of(linked, "a5"):
-        with CaptureQueriesContext(connection) as queries:
-            pages.get(address)
-        counts.append(len(queries))
-    assert counts[0] == counts[1] < 16
+def test_what_the_page_cannot_have_sent_is_refused(pages, linked):
+    address = page_of(linked, "a3")
+    for wrong in {"verdict": "maybe"}, {"right": "9" * 30}, {"note": "\x00"}, {"note": "x" * 10_001}:
+        assert pages.post(address, {"verdict": "no_partner", "seen": 0} | wrong).status_code == 400
+    assert pages.post(f"/admin/review/{linked}/move/", {"holding": "1,x"}).status_code == 400
+    assert pages.get(address, {"order": "?", "show": "\x00", "q": "\x00"}).status_code == 200
+
+
+def test_the_page_makes_as_many_queries_for_many_candidates_and_decisions_as_for_few(api, pages, linked):
+    for right in "b1", "b2", "b3", "b4", "b5", "b6":
+        api.decide(linked, "0033", right, "accept", note="seen")
+    api.decide(linked, "a5", "b6", "reject")
+    for suffix in "", "find/?q=Hiroshige":
+        counts = []
+        for address in page_of(linked, "0033"), page_of(linked, "a5"):
+            with CaptureQueriesContext(connection) as queries:
+                pages.get(address + suffix)
+            counts.append(len(queries))
+        assert counts[0] == counts[1] < 16

@@ -32,13 +32,12 @@ def test_from_the_first_sign_in_to_links_over_rest(new_page, new_home):
         page.get_by_role("link", name="神奈川沖浪裏").click()
         best, second = page.get_by_role("article").nth(0), page.get_by_role("article").nth(1)
         expect(best.locator("dd mark", has_text="Kanagawa")).to_be_visible()
-        best.get_by_role("button", name="Accept").click()
-        expect(best).to_contain_text("Accepted")
-        second.get_by_role("button", name="Related").click()
-        second.get_by_role("button", name="Undo").click()
-        expect(second.get_by_role("button", name="Undo")).to_have_count(0)
+        second.get_by_role("button", name="2").click()
         second.get_by_role("button", name="Reject").click()
-        expect(second).to_contain_text("Rejected")
+        best.get_by_role("button", name="Accept").click()
+        expect(page.get_by_text("1 of 26 records reviewed")).to_be_visible()
+        page.get_by_role("button", name="Previous record").click()
+        expect(second.locator("summary")).to_contain_text("Rejected")
 
         links = Client(server.url, server.command("token", "admin").stdout.strip()).links(2)
         assert links["J-001", "E-102"]["status"] == "accepted"
@@ -48,4 +47,4 @@ def test_from_the_first_sign_in_to_links_over_rest(new_page, new_home):
         ]
 
         page.get_by_role("button", name="日本語").click()
-        expect(page.get_by_text("承認済み")).to_be_visible()
+        expect(best.locator("summary", has_text="承認済み")).to_be_visible()
