@@ -3,7 +3,8 @@
 import csv
 import io
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterator
+from itertools import accumulate, islice
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.tables.grid import HEAD_ROWS, Grid, Row, find_header, grid_of, is_filled, known_names
@@ -15,13 +16,11 @@ HEAD_LENGTH = 100_000
 
 def read_delimited(text: str, options: ReadOptions) -> Grid:
     separator = SEPARATORS.get(options.separator or "", options.separator) or likely_separator(text)
-    # Counted before any row is built. The margins are for line breaks and separators inside cells.
-    if max(text.count("\n"), text.count("\r")) > 3 * MAX_RECORDS or text.count(separator) > 2 * MAX_CELLS:
-        raise too_large()
     head = first_rows(text, separator)
     header = find_header(head)[1] if head else []
     typed_with_spaces = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-    grid = grid_of(_rows(text, separator, typed_with_spaces), options.header_row)
+    _check_size(text, separator, typed_with_spaces)
+    grid = grid_of(list(_rows(text, separator, typed_with_spaces)), options.header_row)
     return grid.found_in(format="CSV", separator=separator)
 
 
@@ -35,14 +34,33 @@ def first_rows(text: str, separator: str) -> list[Row]:
     return list(islice((row for row in enumerate(reader, 1) if is_filled(row[1])), HEAD_ROWS))
 
 
-def _rows(text: str, separator: str, skip_spaces: bool) -> list[Row]:
+def _check_size(text: str, separator: str, skip_spaces: bool) -> None:
+    """Before any row is kept. Cells hold line breaks and separators too, so a text with many is read to be sure."""
+    lines, separators = max(text.count("\n"), text.count("\r")), text.count(separator)
+    if lines > 10 * MAX_RECORDS or separators > 2 * MAX_CELLS:
+        raise too_large()
+    if lines > MAX_RECORDS or lines + separators > MAX_CELLS:
+        widths = (len(cells) for _, cells in islice(_rows(text, separator, skip_spaces), HEAD_ROWS, None))
+        if any(rows > MAX_RECORDS or cells > MAX_CELLS for rows, cells in enumerate(accumulate(widths), 1)):
+            raise too_large()
+
+
+def _lines(text: str, separator: str) -> Iterator[str]:
+    # A StringIO would take four bytes for each character.
+    for line in io.TextIOWrapper(io.BytesIO(text.encode(errors="surrogatepass")), "utf-8", "surrogatepass", ""):
+        if len(line) > MAX_CELL_LENGTH and line.count(separator) > MAX_CELL_LENGTH:
+            raise too_large()
+        yield line
+
+
+def _rows(text: str, separator: str, skip_spaces: bool) -> Iterator[Row]:
     csv.field_size_limit(MAX_CELL_LENGTH)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=skip_spaces, strict=True)
-    rows, number = [], 0
+    reader = csv.reader(_lines(text, separator), delimiter=separator, skipinitialspace=skip_spaces, strict=True)
+    number = 0
     try:
         for number, cells in enumerate(reader, 1):
             if is_filled(cells):
-                rows.append((number, cells))
+                yield number, cells
     except csv.Error as error:
         raise InputError(
             gettext_noop(
@@ -52,7 +70,6 @@ def _rows(text: str, separator: str, skip_spaces: bool) -> list[Row]:
             row=number + 1,
             limit=MAX_CELL_LENGTH,
         ) from error
-    return rows
 
 
 def _fit(text: str, separator: str) -> tuple[int, int, int]:

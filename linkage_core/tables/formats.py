@@ -8,7 +8,7 @@ from linkage_core.tables.delimited import read_delimited
 from linkage_core.tables.encoding import text_and_encoding
 from linkage_core.tables.grid import Grid
 from linkage_core.tables.json_records import read_json
-from linkage_core.tables.limits import MAX_NESTED_BYTES, check_bytes
+from linkage_core.tables.limits import check_nested
 from linkage_core.tables.options import GUESS, NO_SEPARATOR, ReadOptions
 from linkage_core.tables.unpacking import gunzipped
 
@@ -57,12 +57,12 @@ def _read_text(text: str, size: int, options: ReadOptions) -> Grid:
         return read_citations(text)
     if options.separator is None:
         if _JSON.match(text):
-            check_bytes(size, MAX_NESTED_BYTES)
+            check_nested(size, text.count("{") + text.count("["))
             return read_json(text, options)
         if _XML.match(text):
             from linkage_core.tables.xml_records import read_xml
 
-            check_bytes(size, MAX_NESTED_BYTES)
+            check_nested(size, text.count("<") - text.count("</"))
             return read_xml(text, options)
         if options.header_row is None and is_list_of_citations(text):
             return read_citations(text)

@@ -6,6 +6,7 @@ MEGABYTE = 2**20
 
 MAX_BYTES = 500 * MEGABYTE  # once unpacked
 MAX_NESTED_BYTES = 200 * MEGABYTE  # JSON and XML take many times their size in memory
+MAX_NESTED_PARTS = 10_000_000  # JSON's objects and lists, or XML's elements
 MAX_RECORDS = 2_000_000
 MAX_COLUMNS = 1000
 MAX_CELLS = 50_000_000
@@ -22,6 +23,15 @@ MAX_TERM_LENGTH = 320  # two such terms fit in an entry of a PostgreSQL index
 def check_bytes(size: int, limit: int = MAX_BYTES) -> None:
     if size > limit:
         raise InputError(gettext_noop("The file holds more than %(limit)s MB."), limit=limit // MEGABYTE)
+
+
+def check_nested(size: int, parts: int) -> None:
+    check_bytes(size, MAX_NESTED_BYTES)
+    if parts > MAX_NESTED_PARTS:
+        raise InputError(
+            gettext_noop("The file has more than %(limit)s objects or elements. Export it as CSV."),
+            limit=f"{MAX_NESTED_PARTS:,}",
+        )
 
 
 def check_size(records: int, columns: int) -> None:

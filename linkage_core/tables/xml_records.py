@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
@@ -28,13 +28,29 @@ def read_xml(text: str, options: ReadOptions) -> Grid:
     return grid_of_document(_document(root), options.sheet).found_in(format="XML")
 
 
+class _ShallowBuilder(TreeBuilder):
+    """It drops namespaces, and stops at the first element that lies too deep."""
+
+    depth = 0
+
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise too_deep()
+        return super().start(_local(tag), attributes)
+
+    def end(self, tag: str, /) -> Element:
+        self.depth -= 1
+        return super().end(_local(tag))
+
+
 def _parsed(text: str) -> Element:
-    """Without namespaces. No outside file is ever fetched, and nothing that a DOCTYPE declares is expanded."""
+    """No outside file is ever fetched, and nothing that a DOCTYPE declares is expanded."""
 
     def refuse(*_: object) -> None:
         raise DefusedXmlException
 
-    parser = XMLParser()
+    parser = XMLParser(target=_ShallowBuilder())
     parser.parser.AttlistDeclHandler = refuse  # a default value is copied into every element, like an entity
     try:
         parser.feed(text.lstrip())
@@ -50,13 +66,6 @@ def _parsed(text: str) -> Element:
             line=line,
             column=column + 1,
         ) from error
-    level, depth = [root], 0
-    while level:
-        if (depth := depth + 1) > MAX_DEPTH:
-            raise too_deep()
-        for element in level:
-            element.tag = _local(element.tag)
-        level = [child for element in level for child in element]
     return root
 
 

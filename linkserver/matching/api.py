@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from linkage_core.matching.records import lone_record
+from linkage_core.tables.limits import MAX_COLUMNS
 from linkage_core.task import Settings
 from linkserver.accounts.permissions import acting_user
 from linkserver.datasets.models import Dataset
@@ -15,8 +16,6 @@ from linkserver.linking.configuration import MAX_TOP
 from linkserver.matching.services import MAX_RECORDS, align, match
 from linkserver.training.models import TrainedModel
 from linkserver.web.rest import EvidenceSerializer, ExactText, Fields, Probability, Roles, body_of, found, row_field
-
-MAX_COLUMNS = 1000
 
 
 class Values(serializers.DictField):

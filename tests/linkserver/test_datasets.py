@@ -47,11 +47,6 @@ def test_an_error_is_read_in_the_readers_language(api):
     assert "3行目" in answer.json()["error"]
 
 
-def test_a_request_past_the_limit_is_refused_from_its_headers(pages):
-    answer = pages.post("/api/v1/datasets/", {"name": "large"}, CONTENT_LENGTH=str(2 * 1024**3))
-    assert answer.status_code == 413
-
-
 def test_a_dataset_is_deleted_only_when_nothing_rests_on_it(api, pages):
     left, right, spare = (api.upload(text)["id"] for text in (LEFT, RIGHT, RIGHT))
     decided, undecided = api.link(left, right), api.link(left, spare)

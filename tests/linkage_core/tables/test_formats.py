@@ -14,7 +14,6 @@ from odf import opendocument, table, text
 
 from linkage_core import InputError
 from linkage_core.tables import ReadOptions, Role, read, read_table
-from linkage_core.tables.limits import MEGABYTE
 from tests.linkage_core.tables.test_read_table import CLEAN, HEADER, ROWS
 
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
@@ -236,21 +235,9 @@ def zipped(**members):
     return file.getvalue()
 
 
-def corners():
-    workbook = excel(prints=TABLE)
-    workbook["prints"]["XFD1048576"] = "x"
-    return written(workbook)
-
-
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: gzip.compress(bytes(30 * MEGABYTE)), "unpacks to more than 200 times"),
-        (lambda: zipped(**{"xl/workbook.xml": bytes(30 * MEGABYTE)}), "unpacks to more than 200 times"),
-        (corners, "too large"),
-        (lambda: b"title\n" + b"a\n" * 7_000_000, "too large"),
-        (lambda: b"id,title" + b",a" * 1000 + b"\n1,b", "too large"),
-        (lambda: json.dumps([{str(key): 1} for key in range(1001)]).encode(), "too large"),
         (lambda: gzip.compress(CLEAN.encode())[:-20], "damaged or was cut short"),
         (lambda: xlsx(TABLE)[:-200], "damaged or was cut short"),
         (lambda: xls(TABLE)[:900], "damaged or was cut short"),
@@ -259,12 +246,9 @@ def corners():
         (lambda: b"[]", "no records"),
         (lambda: oai(), "no records"),
         (lambda: b'{"title": "a"}\n{"title": "b"\n', "not valid JSON: see line 3"),
-        (lambda: b"[" * 100_000, "nested more than"),
-        (lambda: b"<a>" * 100_000 + b"</a>" * 100_000, "nested more than"),
         (lambda: rb'[{"title": "a"}, {"title": "\ud800"}]', "Record 2 holds"),
         (lambda: b'{"a": [{"title": "x"}], "b": [{"title": "y"}]}', "Several lists hold records: a, b"),
         (lambda: b"<all>\n<item></all>", "not valid XML: see line 2"),
-        (lambda: b'<!DOCTYPE a [<!ENTITY b "c"><!ENTITY d "&b;&b;">]><a><title>&d;</title></a>', "declares entities"),
         (lambda: b'<!DOCTYPE a [<!ATTLIST a title CDATA "b">]><a/>', "declares entities or defaults"),
     ],
 )

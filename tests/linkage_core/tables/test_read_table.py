@@ -1,3 +1,5 @@
+import csv
+import io
 import random
 
 import pytest
@@ -196,3 +198,15 @@ def test_any_bytes_give_a_whole_table_or_a_message(data):
     else:
         assert len(set(table.ids)) == len(table.rows) > 0
         assert {len(row) for row in table.rows} == {len(table.columns)} == {len(table.roles)}
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(st.tuples(*[st.text('a1 ,;|\t"\r\n\u2028浪', max_size=8)] * 2), min_size=1, max_size=5),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_what_a_csv_writer_wrote_is_read_back_exactly(cells, separator, encoding):
+    rows, file = [[f"00{at}", *row] for at, row in enumerate(cells)], io.StringIO()
+    csv.writer(file, delimiter=separator).writerows([["id", "title", "artist"], *rows])
+    assert read_table(file.getvalue().encode(encoding)).rows == rows

@@ -99,3 +99,9 @@ PIECES = "天保|明治|江戸|元|年|年代|世紀|末|前|十|千|〇|～|-|/
 def test_any_text_is_unknown_or_an_ordered_range(text):
     years = parse_date(text)
     assert years is None or years.start <= years.end
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.integers(1000, 1990), st.integers(1, 30), st.sampled_from(["{}-{}", "{} – {}", "{} to {}", "{}年～{}年"]))
+def test_a_written_range_is_read_back(start, length, form):
+    assert parse_date(form.format(start, start + length)) == YearRange(start, start + length)

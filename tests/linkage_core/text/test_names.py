@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from linkage_core.task import Artist
 from linkage_core.text.names import Authority, Name, parse_names
@@ -29,3 +31,27 @@ def test_an_authority_list_tells_generations_apart():
     assert authority.look_up("歌川廣重") == authority.look_up("Hiroshige Utagawa I") == {0}
     assert authority.look_up("二代歌川広重") == authority.look_up("Utagawa Hiroshige II") == {1}
     assert authority.look_up("Utagawa Hiroshige III") == set()
+
+
+PIECES = "歌川|広重|初|二|十|代|目|世|〈|〉|(|)|（|）|;|、|・| |　|#|1|0|伝|画|不詳|Andō|II|and|after|-|,|^|²|٣"
+SURNAMES = st.sampled_from(["Utagawa", "Katsushika", "Kawase", "Tōshūsai"])
+GIVEN_NAMES = st.sampled_from(["Hiroshige", "Hokusai", "Hasui", "Toyokuni"])
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.lists(st.sampled_from(PIECES.split("|")) | st.text(max_size=3), max_size=10).map("".join))
+def test_any_text_gives_names_that_a_list_of_that_text_finds(text):
+    names = parse_names(text)
+    assert all(name.key for name in names)
+    assert Authority([Artist([text])]).look_up(text) == ({0} if names else set())
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(SURNAMES, GIVEN_NAMES, st.integers(1, 4), st.booleans()), min_size=1, max_size=4))
+def test_each_person_in_a_cell_keeps_their_name_and_generation(people):
+    cell = "; ".join(
+        f"{f'{own} {family}'.upper() if turned else f'{family}, {own}'} {['I', 'II', 'III', 'IV'][generation - 1]}"
+        for family, own, generation, turned in people
+    )
+    expected = [(parse_names(f"{family} {own}")[0].key, generation) for family, own, generation, _ in people]
+    assert [(name.key, name.generation) for name in parse_names(cell)] == expected
