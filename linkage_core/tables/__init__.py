@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.tables.formats import read_grid
 from linkage_core.tables.grid import Grid, Layout
-from linkage_core.tables.identity import identify
+from linkage_core.tables.identity import id_column_of, ids_of
 from linkage_core.tables.objects import grid_of_objects
 from linkage_core.tables.options import GUESS, ReadOptions
 from linkage_core.tables.roles import guess_language, guess_roles, without_third_languages
@@ -39,10 +39,11 @@ def table_of(records: Any, options: ReadOptions = GUESS) -> Table:
     return interpret(grid, options)
 
 
-def interpret(grid: Grid, options: ReadOptions) -> Table:
+def interpret(grid: Grid, options: ReadOptions, with_ids: bool = True) -> Table:
     given = {grid.position(column): Role(role) for column, role in options.roles.items()}
     named_id = next((grid.columns[at] for at, role in given.items() if role is Role.ID), None)
-    id_column, ids = identify(grid, named_id if options.id_column is None else options.id_column, passed_over=given)
+    id_column = id_column_of(grid, named_id if options.id_column is None else options.id_column, passed_over=given)
+    ids = ids_of(grid, id_column) if with_ids else []
     sample = grid.sample()
     roles = guess_roles(sample, id_column, given)
     language = options.language or guess_language(sample, roles)

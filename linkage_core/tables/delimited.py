@@ -8,10 +8,15 @@ from itertools import accumulate, islice
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.tables.grid import HEAD_ROWS, Grid, Row, find_header, grid_of, is_filled, known_names
-from linkage_core.tables.limits import MAX_CELL_LENGTH, MAX_CELLS, MAX_RECORDS, too_large
+from linkage_core.tables.limits import MAX_CELL_LENGTH, MAX_CELLS, MAX_PROBLEMS, MAX_RECORDS, too_large
 from linkage_core.tables.options import SEPARATORS, ReadOptions
 
 HEAD_LENGTH = 100_000
+
+_UNCLOSED = gettext_noop(
+    "Row %(row)s has a quotation mark that is not closed where its cell ends, "
+    "or a cell of more than %(limit)s characters."
+)
 
 
 def read_delimited(text: str, options: ReadOptions) -> Grid:
@@ -20,8 +25,12 @@ def read_delimited(text: str, options: ReadOptions) -> Grid:
     header = find_header(head)[1] if head else []
     typed_with_spaces = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     _check_size(text, separator, typed_with_spaces)
-    grid = grid_of(list(_rows(text, separator, typed_with_spaces)), options.header_row)
-    return grid.found_in(format="CSV", separator=separator)
+    problems: list[InputError] = []
+    rows = list(_rows(text, separator, typed_with_spaces, problems))
+    if problems and not rows:
+        raise problems[0]
+    grid = grid_of(rows, options.header_row)
+    return grid._replace(problems=[*problems, *grid.problems]).found_in(format="CSV", separator=separator)
 
 
 def likely_separator(text: str) -> str:
@@ -40,7 +49,7 @@ def _check_size(text: str, separator: str, skip_spaces: bool) -> None:
     if lines > 10 * MAX_RECORDS or separators > 2 * MAX_CELLS:
         raise too_large()
     if lines > MAX_RECORDS or lines + separators > MAX_CELLS:
-        widths = (len(cells) for _, cells in islice(_rows(text, separator, skip_spaces), HEAD_ROWS, None))
+        widths = (len(cells) for _, cells in islice(_rows(text, separator, skip_spaces, []), HEAD_ROWS, None))
         if any(rows > MAX_RECORDS or cells > MAX_CELLS for rows, cells in enumerate(accumulate(widths), 1)):
             raise too_large()
 
@@ -53,23 +62,21 @@ def _lines(text: str, separator: str) -> Iterator[str]:
         yield line
 
 
-def _rows(text: str, separator: str, skip_spaces: bool) -> Iterator[Row]:
+def _rows(text: str, separator: str, skip_spaces: bool, problems: list[InputError]) -> Iterator[Row]:
+    """A row that cannot be read is added to `problems`, and reading goes on with the next line."""
     csv.field_size_limit(MAX_CELL_LENGTH)
     reader = csv.reader(_lines(text, separator), delimiter=separator, skipinitialspace=skip_spaces, strict=True)
     number = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            if is_filled(cells):
-                yield number, cells
-    except csv.Error as error:
-        raise InputError(
-            gettext_noop(
-                "Row %(row)s has a quotation mark that is not closed where its cell ends, "
-                "or a cell of more than %(limit)s characters."
-            ),
-            row=number + 1,
-            limit=MAX_CELL_LENGTH,
-        ) from error
+    while len(problems) < MAX_PROBLEMS:
+        try:
+            for cells in reader:
+                number += 1
+                if is_filled(cells):
+                    yield number, cells
+            return
+        except csv.Error:
+            number += 1
+            problems.append(InputError(_UNCLOSED, row=number, limit=MAX_CELL_LENGTH))
 
 
 def _fit(text: str, separator: str) -> tuple[int, int, int]:

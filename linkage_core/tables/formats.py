@@ -21,6 +21,14 @@ _XML = re.compile(r"\s*<(?!\w+>[,;|])[?!\w]")
 
 
 def read_grid(data: bytes, options: ReadOptions = GUESS, may_be_empty: bool = False) -> Grid:
+    grid = read_leniently(data, options, may_be_empty)
+    if grid.problems:
+        raise grid.problems[0]
+    return grid
+
+
+def read_leniently(data: bytes, options: ReadOptions, may_be_empty: bool = False) -> Grid:
+    """Rows that are wrong are among the grid's `problems`."""
     data = gunzipped(data)
     if data.startswith(_WORKBOOKS):
         from linkage_core.tables.workbooks import read_workbook
@@ -31,6 +39,8 @@ def read_grid(data: bytes, options: ReadOptions = GUESS, may_be_empty: bool = Fa
         grid = _read_text(_checked(text), len(data), options).found_in(encoding=encoding)
     if grid.rows or may_be_empty:
         return grid
+    if grid.problems:
+        raise grid.problems[0]
     if row := grid.layout.header_row:
         raise InputError(gettext_noop("The file is empty: it has column names in row %(row)s but no records."), row=row)
     raise InputError(gettext_noop("The file is empty: it has no records."))

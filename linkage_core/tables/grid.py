@@ -3,12 +3,13 @@
 import heapq
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.tables.headers import header_words, role_of_header
-from linkage_core.tables.limits import check_size
+from linkage_core.tables.limits import MAX_PROBLEMS, check_size
 from linkage_core.tables.options import listed
 
 HEAD_ROWS = 30  # the separator and the header are looked for in this many rows
@@ -32,11 +33,20 @@ class Layout(NamedTuple):
     header_row: int | None = None
 
 
+class ChoiceOfSheets(InputError):
+    """The user must say which of several to read."""
+
+    def __init__(self, template: str, sheets: Sequence[str]) -> None:
+        super().__init__(template, sheets=listed(sheets))
+        self.sheets = sheets
+
+
 class Grid(NamedTuple):
     columns: list[str]  # distinct and never empty
     rows: list[list[str]]  # each as wide as `columns`
     row_numbers: Sequence[int]
     layout: Layout = Layout()
+    problems: Sequence[InputError] = ()  # rows that could not be read as they stand; each names its `row`
 
     def found_in(self, **layout: str | Sequence[str] | None) -> "Grid":
         return self._replace(layout=self.layout._replace(**layout))  # type: ignore[arg-type]
@@ -79,17 +89,18 @@ def grid_of(rows: list[Row], header_row: int | None = None) -> Grid:
     width = len(header)
     check_size(len(body), width)
     uneven = [row for row in body if len(row[1]) != width]
-    if header_row is None:
-        _check_header((number, header), mostly_uneven=2 * len(uneven) >= max(len(body), 1))
-    for row in uneven:
-        _even_out(row, width)
+    mostly_uneven = 2 * len(uneven) >= max(len(body), 1)
+    problems = list(_header_problems((number, header), mostly_uneven)) if header_row is None else []
+    problems += islice(_overflows(uneven, width), MAX_PROBLEMS)
+    for _, row in uneven:
+        row[:] = (row + [""] * width)[:width]
     cells = [cells for _, cells in body]
     names = column_names(header)
     unused = {at for at in range(width) if not header[at].strip() and not any(row[at].strip() for row in cells)}
     if unused:
         kept = [at for at in range(width) if at not in unused]
         names, cells = [names[at] for at in kept], [[row[at] for at in kept] for row in cells]
-    return Grid(names, cells, [number for number, _ in body], Layout(header_row=number))
+    return Grid(names, cells, [number for number, _ in body], Layout(header_row=number), problems)
 
 
 def find_header(rows: list[Row], given: int | None = None) -> Row:
@@ -123,33 +134,32 @@ def column_names(header: Sequence[str]) -> list[str]:
     return list(names)
 
 
-def _check_header(header: Row, mostly_uneven: bool) -> None:
+def _header_problems(header: Row, mostly_uneven: bool) -> Iterator[InputError]:
     number, cells = header
     names = [cell for cell in cells if cell.strip()]
     # A sentence may hold the word "title" too, so a lone column must be called nothing else.
     if known_names(names) and not (len(cells) == 1 and (len(names[0].split()) > 1 or "." in names[0])):
         return
     if len(cells) == 1 or mostly_uneven:
-        raise InputError(
+        yield InputError(
             gettext_noop("The file is not a table: row %(row)s does not name columns that the other rows fill."),
             row=number,
         )
-    if any(_NUMBER.fullmatch(name) for name in names):
-        raise InputError(
+    elif any(_NUMBER.fullmatch(name) for name in names):
+        yield InputError(
             gettext_noop("Row %(row)s looks like a record. Add a row above it that names the columns."), row=number
         )
 
 
-def _even_out(row: Row, width: int) -> None:
-    number, cells = row
-    if "".join(cells[width:]).strip():
-        raise InputError(
-            gettext_noop(
-                "Row %(row)s has %(cells)s cells but the header names %(columns)s columns. "
-                "Put quotation marks around a value that holds the separator."
-            ),
-            row=number,
-            cells=len(cells),
-            columns=width,
-        )
-    cells[:] = (cells + [""] * width)[:width]
+def _overflows(rows: list[Row], width: int) -> Iterator[InputError]:
+    for number, cells in rows:
+        if "".join(cells[width:]).strip():
+            yield InputError(
+                gettext_noop(
+                    "Row %(row)s has %(cells)s cells but the header names %(columns)s columns. "
+                    "Put quotation marks around a value that holds the separator."
+                ),
+                row=number,
+                cells=len(cells),
+                columns=width,
+            )

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.tables.grid import Grid
@@ -16,21 +16,44 @@ MAX_ID_LENGTH = 500
 _CODE = re.compile(r"[^\s\d]{0,12}\d\S{0,40}")
 
 
-def identify(grid: Grid, given: str | None = None, passed_over: Container[int] = ()) -> tuple[int | None, list[str]]:
-    """The id column, if there is one, and each row's id. `given` names the column, or is empty to have none."""
+def id_column_of(grid: Grid, given: str | None = None, passed_over: Container[int] = ()) -> int | None:
+    """`given` names the column, or is empty to have none."""
     if given is not None:
-        return (grid.position(given), _checked_ids(grid, grid.position(given))) if given else (None, _content_ids(grid))
+        return grid.position(given) if given else None
     columns = [(column, name) for column, name in enumerate(grid.columns) if column not in passed_over]
     for column, name in columns:
         if header_words(name) == "id":
-            return column, _checked_ids(grid, column)
+            return column
     # Any other column is only likely to be the id, so one that repeats is passed over rather than refused.
     named = [column for column, name in columns if role_of_header(name) is Role.ID]
-    for column in named + ([0] if 0 not in passed_over and _looks_like_codes(grid) else []):
-        ids = _values(grid, column)
-        if _are_usable(ids):
-            return column, ids
-    return None, _content_ids(grid)
+    likely = named + ([0] if 0 not in passed_over and _looks_like_codes(grid) else [])
+    return next((column for column in likely if _are_usable(_values(grid, column))), None)
+
+
+def ids_of(grid: Grid, column: int | None) -> list[str]:
+    if column is None:
+        return _content_ids(grid)
+    if _are_usable(ids := _values(grid, column)):
+        return ids
+    raise next(id_problems(grid, column))
+
+
+def id_problems(grid: Grid, column: int) -> Iterator[InputError]:
+    first_rows: dict[str, int] = {}
+    for id_, row in zip(_values(grid, column), grid.row_numbers, strict=True):
+        if not id_:
+            yield InputError(gettext_noop("Row %(row)s has no value in the id column."), row=row)
+        elif len(id_) > MAX_ID_LENGTH:
+            yield InputError(
+                gettext_noop("The id in row %(row)s is longer than %(limit)s characters."), row=row, limit=MAX_ID_LENGTH
+            )
+        elif first_rows.setdefault(id_, row) != row:
+            yield InputError(
+                gettext_noop("Row %(row)s repeats the id “%(id)s” of row %(first)s. Each record needs its own id."),
+                row=row,
+                id=id_,
+                first=first_rows[id_],
+            )
 
 
 def _values(grid: Grid, column: int) -> list[str]:
@@ -47,28 +70,6 @@ def _looks_like_codes(grid: Grid) -> bool:
     if role_of_header(grid.columns[0]) is not None or not all(map(_CODE.fullmatch, values)):
         return False
     return not any(all(value == str(n) for n, value in enumerate(values, start)) for start in (0, 1))
-
-
-def _checked_ids(grid: Grid, column: int) -> list[str]:
-    ids = _values(grid, column)
-    if _are_usable(ids):
-        return ids
-    first_rows: dict[str, int] = {}
-    for id_, row in zip(ids, grid.row_numbers, strict=True):
-        if not id_:
-            raise InputError(gettext_noop("Row %(row)s has no value in the id column."), row=row)
-        if len(id_) > MAX_ID_LENGTH:
-            raise InputError(
-                gettext_noop("The id in row %(row)s is longer than %(limit)s characters."), row=row, limit=MAX_ID_LENGTH
-            )
-        if first_rows.setdefault(id_, row) != row:
-            raise InputError(
-                gettext_noop("Row %(row)s repeats the id “%(id)s” of row %(first)s. Each record needs its own id."),
-                row=row,
-                id=id_,
-                first=first_rows[id_],
-            )
-    return ids
 
 
 def plain_value(cell: str) -> str:

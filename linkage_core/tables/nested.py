@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.grid import Grid, column_names, is_filled, known_names
+from linkage_core.tables.grid import ChoiceOfSheets, Grid, column_names, is_filled, known_names
 from linkage_core.tables.headers import role_of_header
 from linkage_core.tables.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_DEPTH, check_size
 from linkage_core.tables.options import listed
@@ -135,9 +135,9 @@ def _likely_list(document: Mapping[str, Any], lists: Mapping[str, Sequence[Any]]
         return None
     first, *others = sorted(titled or wholes, key=lambda path: -len(lists[path]))
     if rivals := [path for path in others if lists[path][0].keys() == lists[first][0].keys()]:
-        raise InputError(
+        raise ChoiceOfSheets(
             gettext_noop("Several lists hold records: %(sheets)s. Name one as the sheet to read."),
-            sheets=listed([first, *rivals]),
+            [first, *rivals],
         )
     return first
 

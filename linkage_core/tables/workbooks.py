@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.grid import Grid, Row, find_header, grid_of, is_filled
+from linkage_core.tables.grid import ChoiceOfSheets, Grid, Row, find_header, grid_of, is_filled
 from linkage_core.tables.headers import role_of_header
 from linkage_core.tables.limits import MAX_BYTES, MAX_CELLS, MEGABYTE, too_large
 from linkage_core.tables.number_formats import Digits, shown_digits
@@ -126,8 +126,8 @@ def _likely_sheet(sheets: list[Sheet]) -> Sheet:
     ):
         sheets = list(filter(is_likely, sheets)) or sheets
     if len(sheets) > 1:
-        raise InputError(
+        raise ChoiceOfSheets(
             gettext_noop("Several sheets hold a table: %(sheets)s. Name the sheet to read."),
-            sheets=listed([sheet.name for sheet in sheets]),
+            [sheet.name for sheet in sheets],
         )
     return sheets[0]

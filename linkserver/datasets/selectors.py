@@ -9,10 +9,13 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.japanese.searching import search_pattern
 from linkage_core.tables.addresses import SAMPLE_ROWS, Addresses, guess_addresses
 from linkage_core.tables.table import Role, Table
 from linkserver.database import to_json
 from linkserver.datasets.models import Dataset, Record
+
+MOST_KEYWORDS, LONGEST_KEYWORD = 10, 40
 
 
 class StoredTable(NamedTuple):
@@ -52,8 +55,11 @@ def record_called(dataset: Dataset, source_id: str) -> Record:
 
 
 def search(records: QuerySet[Record], words: str) -> QuerySet[Record]:
-    """Those that hold every one of the words."""
+    """Those that hold every one of the words, in either script. A pasted passage is looked for as it is written."""
     records = records.alias(text=Cast("cells", TextField()))
-    for word in words.split():
-        records = records.filter(Q(source_id=word) | Q(text__icontains=to_json(word)[1:-1]))
+    for number, word in enumerate(words.replace("\x00", "").split()):
+        stored = to_json(word)[1:-1]
+        is_keyword = number < MOST_KEYWORDS and len(word) <= LONGEST_KEYWORD
+        holds = Q(text__regex=search_pattern(stored)) if is_keyword else Q(text__icontains=stored)
+        records = records.filter(Q(source_id=word) | holds)
     return records
