@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "linkserver.exports",
     "linkserver.reconcile",
     "linkserver.colleagues",
+    "linkserver.deletion",
     "linkserver.dashboard",
     "linkserver.backups",
 ]

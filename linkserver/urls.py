@@ -12,8 +12,9 @@ from linkserver.backups import views as backups
 from linkserver.colleagues import views as colleagues
 from linkserver.colleagues.tokens import tokens
 from linkserver.dashboard import views as dashboard
-from linkserver.datasets.api import Datasets
 from linkserver.datasets.record_api import Records
+from linkserver.deletion import views as deletion
+from linkserver.deletion.api import Datasets, Linkages
 from linkserver.embeddings.api import Mappings
 from linkserver.evaluation.api import Evaluations
 from linkserver.evaluation.views import evaluations
@@ -21,7 +22,7 @@ from linkserver.exports import views as exports
 from linkserver.exports.api import DecisionImport, Export
 from linkserver.jobs.health import health
 from linkserver.linking import views as linking
-from linkserver.linking.api import Clusters, Linkages, Runs
+from linkserver.linking.api import Clusters, Runs
 from linkserver.linking.link_api import Links
 from linkserver.matching.api import Align, Match
 from linkserver.reconcile.views import addresses
@@ -74,6 +75,14 @@ urlpatterns = [
     path("admin/linkage/<int:linkage_id>/download/", signed_in(exports.downloads), name="linkage-download"),
     path("admin/linkage/<int:linkage_id>/import/", signed_in(exports.decision_import), name="decision-import"),
     path("admin/dataset/<int:dataset_id>/openrefine/", signed_in(addresses), name="dataset-openrefine"),
+    path(
+        "admin/dataset/<int:dataset_id>/decisions/<int:other_id>/",
+        signed_in(deletion.decisions),
+        name="decisions-between",
+    ),
+    # In place of the admin's own two.
+    path("admin/datasets/dataset/<path:key>/delete/", signed_in(deletion.dataset)),
+    path("admin/linking/linkage/<path:key>/delete/", signed_in(deletion.linkage)),
     path("admin/tokens/openrefine/", signed_in(addresses), name="openrefine"),
     path("admin/tokens/", signed_in(tokens), name="tokens"),
     path("admin/colleagues/", signed_in(colleagues.everyone), name="colleagues"),

@@ -9,7 +9,7 @@ from linkserver.accounts.permissions import acting_user, require
 from linkserver.datasets.forms import UploadForm
 from linkserver.datasets.models import ROLE_TITLES, Dataset
 from linkserver.datasets.paging import record_page
-from linkserver.datasets.services import delete_dataset, import_dataset
+from linkserver.datasets.services import import_dataset
 from linkserver.web.pages import ServiceAdmin, form_page, page
 
 
@@ -17,8 +17,6 @@ from linkserver.web.pages import ServiceAdmin, form_page, page
 class DatasetAdmin(ServiceAdmin):
     list_display = ("name", "language", "record_count", "imported_at")
     search_fields = ("name",)
-    delete = staticmethod(delete_dataset)
-    deletion_warning = _("Its records will be deleted. The file on your computer is not touched.")
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         user = acting_user(request)

@@ -7,7 +7,7 @@ from linkage_core.tables.options import LANGUAGES
 from linkage_core.tables.table import Role
 from linkserver.accounts.permissions import acting_user
 from linkserver.datasets.models import Dataset
-from linkserver.datasets.services import delete_dataset, import_dataset, rename_dataset
+from linkserver.datasets.services import import_dataset, rename_dataset
 from linkserver.web.paging import Rows
 from linkserver.web.rest import Fields, FileSerializer, body_of
 
@@ -68,7 +68,3 @@ class Datasets(Rows):
         dataset = self.get_object()
         name = body_of(request, NameSerializer, partial=True).get("name", dataset.name)
         return Response(DatasetSerializer(rename_dataset(acting_user(request), dataset, name)).data)
-
-    def destroy(self, request: Request, pk: str) -> Response:
-        delete_dataset(acting_user(request), self.get_object())
-        return Response(status=status.HTTP_204_NO_CONTENT)

@@ -4,16 +4,13 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
-from django.db.models import ProtectedError
 
-from linkage_core.errors import gettext_noop
 from linkage_core.tables import ReadOptions
 from linkserver.accounts.permissions import require
 from linkserver.blobs.storage import store
 from linkserver.datasets.jobs import Import
 from linkserver.datasets.models import Dataset
 from linkserver.jobs.services import start_job
-from linkserver.web.errors import Conflict
 
 
 @transaction.atomic
@@ -40,20 +37,3 @@ def rename_dataset(user: User, dataset: Dataset, name: str) -> Dataset:
     dataset.name = name
     Dataset.objects.filter(pk=dataset.pk).update(name=name)
     return dataset
-
-
-@transaction.atomic
-def delete_dataset(user: User, dataset: Dataset) -> None:
-    require(user, "datasets.delete_dataset")
-    dataset = Dataset.objects.select_for_update().get(pk=dataset.pk)
-    if dataset.imported_at is None:
-        raise Conflict(gettext_noop("This dataset is still being imported. Cancel its job instead."))
-    if dataset.linkages_as_left.exists() or dataset.linkages_as_right.exists():
-        raise Conflict(gettext_noop("A linkage uses this dataset. Delete the linkage first."))
-    try:
-        dataset.delete()
-    except ProtectedError as error:
-        raise Conflict(
-            gettext_noop("This dataset cannot be deleted, because decisions on its records would be lost: %(count)s."),
-            count=len(error.protected_objects),
-        ) from error

@@ -25,7 +25,10 @@ class BatchKind(models.TextChoices):
 
 
 class Decision(models.Model):
-    """What someone said of two records, or of one record and a whole dataset. A trigger refuses any change to it."""
+    """What someone said of two records, or of one record and a whole dataset.
+
+    Triggers refuse any change to it, and its deletion unless one of its datasets is deleted with it.
+    """
 
     left = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", verbose_name=_("record"))
     right = models.ForeignKey(Record, models.DO_NOTHING, null=True, related_name="+", verbose_name=_("candidate"))

@@ -40,8 +40,19 @@ def download_of(linkage: Linkage, choices: Choices) -> Download:
     content, extension, _ = FORMATS[choices.format]
     if content == "clusters":
         require_clusters(linkage)
+    return Download(_name(linkage, content), extension, _as_of_one_moment(linkage.pk, choices))
+
+
+def export_decisions(user: User, left: Dataset, right: Dataset) -> Download:
+    """Two datasets keep their decisions when they no longer have a linkage."""
+    require(user, "decisions.view_decision")
+    unsaved, (content, extension, _) = Linkage(left=left, right=None if right == left else right), FORMATS["decisions"]
+    return Download(_name(unsaved, content), extension, decision_lines(selectors.decisions(unsaved)))
+
+
+def _name(linkage: Linkage, content: str) -> str:
     names = dict.fromkeys(dataset.name.replace(".", " ") for dataset in (linkage.left, linkage.other))
-    return Download(" ".join([*names, content]), extension, _as_of_one_moment(linkage.pk, choices))
+    return " ".join([*names, content])
 
 
 def _as_of_one_moment(key: int, choices: Choices) -> Iterator[bytes]:

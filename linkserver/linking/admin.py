@@ -12,7 +12,7 @@ from linkserver.linking.forms import LinkageForm
 from linkserver.linking.models import Linkage, NoCandidate
 from linkserver.linking.overview import overview
 from linkserver.linking.selectors import Tally
-from linkserver.linking.services import delete_linkage, run_again, start_linkage
+from linkserver.linking.services import run_again, start_linkage
 from linkserver.web.pages import ServiceAdmin, form_page, page
 
 
@@ -27,8 +27,6 @@ def _likely_datasets(left: str | None) -> dict[str, str | None]:
 class LinkageAdmin(ServiceAdmin):
     list_display = ("__str__", "created_at")
     list_select_related = ("left", "right")
-    delete = staticmethod(delete_linkage)
-    deletion_warning = _("Its proposed links will be deleted. The datasets and every decision are kept.")
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         user = acting_user(request)

@@ -10,7 +10,7 @@ from linkserver.jobs.models import Job, Status
 from linkserver.linking.clusters import cluster_page, require_clusters
 from linkserver.linking.configuration import MAX_TOP, METHOD_TITLES
 from linkserver.linking.models import Linkage, Run
-from linkserver.linking.services import delete_linkage, reconfigure, start_linkage
+from linkserver.linking.services import reconfigure, start_linkage
 from linkserver.training.models import TrainedModel
 from linkserver.web.paging import Endpoint, PageQuery, Rows, page
 from linkserver.web.rest import Fields, body_of, found, query_of, row_field
@@ -64,11 +64,6 @@ class Linkages(Rows):
         """Change some settings, and run again."""
         job = reconfigure(acting_user(request), self.get_object(), body_of(request, SettingsSerializer, partial=True))
         return _started(self.get_object(), job)
-
-    def destroy(self, request: Request, pk: str) -> Response:
-        """Its decisions are kept."""
-        delete_linkage(acting_user(request), self.get_object())
-        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 def _started(linkage: Linkage, job: Job) -> Response:

@@ -83,11 +83,8 @@ def take_in_export(user: User | None, dataset: Dataset) -> None:
             _start_run(user, linkage, RunLinkage)
 
 
-@transaction.atomic
-def delete_linkage(user: User, linkage: Linkage) -> None:
-    """Decisions are about records, so they stay, and a new linkage of the same datasets takes them up."""
-    require(user, "linking.delete_linkage")
-    linkage = Linkage.objects.select_for_update().get(pk=linkage.pk)
+def discard_linkage(linkage: Linkage) -> None:
+    """The calling service has checked permission, asked the user and locked the row."""
     for run in active_runs(linkage):
         end_job(run.job, Status.CANCELLED)
     if linkage.run and linkage.run.features_job:

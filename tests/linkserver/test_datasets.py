@@ -2,11 +2,9 @@ import pytest
 import requests
 
 from linkserver.blobs.models import Blob
-from linkserver.datasets.models import Dataset, Record
+from linkserver.datasets.models import Record
 from linkserver.datasets.selectors import search
 from linkserver.jobs.models import Job
-from linkserver.linking.models import Linkage
-from tests.linkserver.serving import LEFT, RIGHT
 
 
 def test_values_are_kept_exactly_as_written(api):
@@ -45,19 +43,3 @@ def test_an_error_is_read_in_the_readers_language(api):
     job = api.wait(api.upload(b"id,title\n7,Snow\n7,Moon\n")["job"])
     answer = requests.get(f"{api.url}jobs/{job['id']}/", headers=api.headers | {"Accept-Language": "ja"})
     assert "3行目" in answer.json()["error"]
-
-
-def test_a_dataset_is_deleted_only_when_nothing_rests_on_it(api, pages):
-    left, right, spare = (api.upload(text)["id"] for text in (LEFT, RIGHT, RIGHT))
-    decided, undecided = api.link(left, right), api.link(left, spare)
-    api.decide(decided, "0033", "b1", "accept")
-    confirm = {"csrfmiddlewaretoken": ""}
-
-    assert "Delete the linkage first" in pages.post(f"/admin/datasets/dataset/{right}/delete/", confirm).text
-    for linkage in decided, undecided:
-        pages.post(f"/admin/linking/linkage/{linkage}/delete/", confirm)
-    assert not Linkage.objects.filter(left=left).exists()
-    assert "would be lost: 1" in pages.post(f"/admin/datasets/dataset/{right}/delete/", confirm).text
-    pages.post(f"/admin/datasets/dataset/{spare}/delete/", confirm)
-    assert set(Dataset.objects.filter(pk__in=[right, spare]).values_list("pk", flat=True)) == {right}
-    assert not Record.objects.filter(dataset=spare).exists()

@@ -1,0 +1,1 @@
+"""Deleting datasets and linkages, which first says how many decisions they hold."""
