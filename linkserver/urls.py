@@ -75,11 +75,7 @@ urlpatterns = [
     path("admin/linkage/<int:linkage_id>/download/", signed_in(exports.downloads), name="linkage-download"),
     path("admin/linkage/<int:linkage_id>/import/", signed_in(exports.decision_import), name="decision-import"),
     path("admin/dataset/<int:dataset_id>/openrefine/", signed_in(addresses), name="dataset-openrefine"),
-    path(
-        "admin/dataset/<int:dataset_id>/decisions/<int:other_id>/",
-        signed_in(deletion.decisions),
-        name="decisions-between",
-    ),
+    path("admin/decided/<int:dataset_id>/<int:other_id>/", signed_in(deletion.decisions), name="decisions-between"),
     # In place of the admin's own two.
     path("admin/datasets/dataset/<path:key>/delete/", signed_in(deletion.dataset)),
     path("admin/linking/linkage/<path:key>/delete/", signed_in(deletion.linkage)),
