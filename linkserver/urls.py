@@ -9,8 +9,12 @@ from rest_framework.routers import SimpleRouter
 
 from linkserver.accounts.sign_in import sign_in
 from linkserver.backups import views as backups
+from linkserver.bulk import views as bulk
+from linkserver.bulk.sample_page import check_sample
+from linkserver.clusters import views as clusters
 from linkserver.colleagues import views as colleagues
 from linkserver.colleagues.tokens import tokens
+from linkserver.contradictions import views as chains
 from linkserver.dashboard import views as dashboard
 from linkserver.datasets.record_api import Records
 from linkserver.deletion import views as deletion
@@ -69,7 +73,15 @@ urlpatterns = [
     path("admin/review/<int:linkage_id>/move/", signed_in(review.move), name="review-move"),
     path("admin/review/<int:linkage_id>/alignment/<int:link_id>/", signed_in(annotate), name="review-alignment"),
     path("admin/linkage/<int:linkage_id>/settings/", signed_in(linking.settings), name="linkage-settings"),
-    path("admin/linkage/<int:linkage_id>/clusters/", signed_in(linking.clusters), name="linkage-clusters"),
+    path("admin/linkage/<int:linkage_id>/clusters/", signed_in(clusters.clusters), name="linkage-clusters"),
+    path("admin/linkage/<int:linkage_id>/clusters/of/<int:record_id>/", signed_in(clusters.cluster), name="cluster"),
+    path("admin/linkage/<int:linkage_id>/clusters/merge/", signed_in(clusters.merge), name="cluster-merge"),
+    path("admin/linkage/<int:linkage_id>/clusters/undo/", signed_in(clusters.undo), name="cluster-undo"),
+    path("admin/linkage/<int:linkage_id>/bulk/", signed_in(bulk.bulk), name="linkage-bulk"),
+    path("admin/linkage/<int:linkage_id>/bulk/sample/", signed_in(check_sample), name="bulk-sample"),
+    path("admin/linkage/<int:linkage_id>/bulk/undo/", signed_in(bulk.undo), name="bulk-undo"),
+    path("admin/linkage/<int:linkage_id>/contradictions/", signed_in(chains.listed), name="linkage-contradictions"),
+    path("admin/linkage/<int:linkage_id>/contradictions/count/", signed_in(chains.count), name="contradiction-count"),
     path("admin/linkage/<int:linkage_id>/glossary/", signed_in(linking.glossary), name="linkage-glossary"),
     path("admin/linkage/<int:linkage_id>/evaluations/", signed_in(evaluations), name="linkage-evaluations"),
     path("admin/linkage/<int:linkage_id>/download/", signed_in(exports.downloads), name="linkage-download"),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -41,7 +42,7 @@ def numbered(groups: Sequence[Sequence[int]], before: Mapping[int, Membership], 
 
 
 def store_clusters(linkage: Linkage, groups: Sequence[Sequence[int]]) -> None:
-    """`groups` hold records' primary keys. Call it in the transaction that publishes the run."""
+    """`groups` hold records' primary keys. Hold the linkage's lock."""
     members = ClusterMember.objects.filter(linkage=linkage)
     before = {row[0]: Membership(*row[1:]) for row in members.values_list("record", "number", "current")}
     linkage.refresh_from_db(fields=["last_cluster"])
@@ -55,6 +56,12 @@ def store_clusters(linkage: Linkage, groups: Sequence[Sequence[int]]) -> None:
     Linkage.objects.filter(pk=linkage.pk).update(last_cluster=max([linkage.last_cluster, *numbers]))
 
 
+def stored_groups(linkage: Linkage) -> list[list[int]]:
+    """As `store_clusters` takes them."""
+    members = current_members(linkage).order_by("number", "record_id").values_list("number", "record")
+    return [[key for _, key in own] for _, own in groupby(members, itemgetter(0))]
+
+
 def require_clusters(linkage: Linkage) -> None:
     if linkage.right_id:
         raise InputError(gettext_noop("Only a linkage that finds duplicates in one dataset has clusters."))
@@ -64,10 +71,6 @@ def current_members(linkage: Linkage) -> QuerySet[ClusterMember]:
     """A retired record leaves its cluster at once, and a cluster needs two that remain."""
     members = ClusterMember.objects.filter(linkage=linkage, current=True, record__retired=False)
     return members.filter(Exists(members.filter(number=OuterRef("number")).exclude(record=OuterRef("record"))))
-
-
-def cluster_of(linkage: Linkage, record: Record) -> Cluster | None:
-    return next(iter(cluster_page(linkage, 0, 1, Record.objects.filter(pk=record.pk))[0]), None)
 
 
 def cluster_page(

@@ -32,6 +32,7 @@ class LinkSerializer(Fields):
     ask = serializers.IntegerField(allow_null=True, help_text="Its place in the review queue.")
     decision = serializers.IntegerField(allow_null=True, help_text="The latest that bears on it.")
     outdated = serializers.BooleanField(help_text="A newer export has changed a record since that decision.")
+    in_bulk = serializers.BooleanField(help_text="It was accepted with many others, unseen.")
     changed_at = serializers.DateTimeField(allow_null=True, help_text="When it was last decided on, or first proposed.")
 
 

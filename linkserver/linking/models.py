@@ -27,6 +27,7 @@ class Linkage(models.Model):
     model = models.ForeignKey(TrainedModel, models.PROTECT, null=True, related_name="+")
     mapping = models.ForeignKey(Mapping, models.PROTECT, null=True, related_name="+")
     last_cluster = models.IntegerField(default=0)  # the highest number given so far; none is given twice
+    regrouped_at = models.DateTimeField(null=True)  # when staff last split or merged clusters
     run = models.ForeignKey("Run", models.SET_NULL, null=True, related_name="+")  # the one that users see
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
@@ -47,6 +48,11 @@ class Linkage(models.Model):
     def other(self) -> Dataset:
         """The dataset that holds the candidates."""
         return self.right or self.left
+
+    @property
+    def aligns(self) -> bool:
+        """Whether its method uses a CRF. The others compare whole cells."""
+        return self.settings.get("method", "auto") in ("auto", "crf-svm")
 
     @property
     def version(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
-from linkserver.decisions.models import Decision, Standing, Verdict
+from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
 from linkserver.decisions.selectors import standings
 from linkserver.jobs.models import ACTIVE
 from linkserver.linking.models import Linkage, NoCandidate, Publication, Run, Score
@@ -25,9 +25,16 @@ def readable_run(linkage: Linkage, run_id: int) -> Run | None:
 
 
 def scores(linkage: Linkage, run_id: int | None) -> QuerySet[Any]:
-    """In order, each with its `status`, the `answer` on whether it is a match, and its latest `decision`.
+    """In order, `with_decisions`, and each with the `answer` on whether it is a match."""
+    answer = Case(When(status=PROPOSED, then=F("match")), default=Q(status=STATUSES[Verdict.ACCEPT]))
+    listed = with_decisions(Score.objects.filter(run=run_id or 0), linkage)
+    return listed.annotate(answer=answer).order_by("left_id", "rank")
 
-    That is `outdated` if one of the records has changed since.
+
+def with_decisions(pairs: QuerySet[Any], linkage: Linkage) -> QuerySet[Any]:
+    """Rows that have a `left` and a `right`, each with its `status` and its latest `decision`.
+
+    That is `outdated` if one of the records has changed since, and `in_bulk` if nobody saw the pair.
     """
     pair = Standing.objects.filter(record=OuterRef("left"), partner_dataset=linkage.other, partner=OuterRef("right"))
     alone = Standing.objects.filter(
@@ -40,15 +47,11 @@ def scores(linkage: Linkage, run_id: int | None) -> QuerySet[Any]:
         When(Exists(alone.filter(verdict=Verdict.NO_PARTNER)), then=Value(STATUSES[Verdict.REJECT])),
         default=Value(PROPOSED),
     )
-    return (
-        Score.objects.filter(run=run_id or 0)
-        .annotate(
-            status=Coalesce(Subquery(pair.values_list(named)), undecided),
-            answer=Case(When(status=PROPOSED, then=F("match")), default=Q(status=STATUSES[Verdict.ACCEPT])),
-            decision=Subquery((pair | alone).order_by("-decision_id").values("decision_id")[:1]),
-            outdated=Exists(pair.filter(outdated=True)),
-        )
-        .order_by("left_id", "rank")
+    return pairs.annotate(
+        status=Coalesce(Subquery(pair.values_list(named)), undecided),
+        decision=Subquery((pair | alone).order_by("-decision_id").values("decision_id")[:1]),
+        outdated=Exists(pair.filter(outdated=True)),
+        in_bulk=Exists(pair.filter(decision__batch_kind=BatchKind.BULK)),
     )
 
 

@@ -79,7 +79,7 @@ def store_without_candidates(run: Run, reasons: Mapping[str, str]) -> None:
 def store_findings(execution: Execution) -> None:
     """What belongs to the linkage and not to one run, so it is stored in the transaction that publishes the run."""
     linkage = execution.run.linkage
-    if linkage.right is None:
+    if linkage.right is None and not _regrouped_during(execution.run):
         keys = stored_table(linkage.left).keys
         store_clusters(linkage, [[keys[id_] for id_ in ids] for ids in clusters(execution.task, execution)])
     linkage.learned_terms.all().delete()
@@ -88,6 +88,12 @@ def store_findings(execution: Execution) -> None:
 
         terms = (LearnedTerm(linkage=linkage, **pair._asdict()) for pair in learned_glossary(execution))
         LearnedTerm.objects.bulk_create(terms, 2000)
+
+
+def _regrouped_during(run: Run) -> bool:
+    """Whether staff have split or merged clusters since its snapshot. It would undo that until the next run ends."""
+    regrouped_at = Linkage.objects.select_for_update(no_key=True).get(pk=run.linkage_id).regrouped_at
+    return bool(regrouped_at and run.started_at and regrouped_at > run.started_at)
 
 
 def publish(run: Run) -> None:
@@ -108,7 +114,7 @@ def keep(runs: QuerySet[Run], period: timedelta) -> None:
     runs.update(kept_until=Greatest("kept_until", Now() + period))
 
 
-def list_decided_pairs(linkage: Linkage, only: Collection[Record] = ()) -> None:
+def list_decided_pairs(linkage: Linkage, only: Collection[Record | int] = ()) -> None:
     """Add to the visible run each decided pair that it lacks, after its record's other candidates. Hold the lock."""
     if linkage.run_id is None:
         return

@@ -1,4 +1,4 @@
-"""A linkage's further pages: its settings, its clusters and the glossary that it learned."""
+"""A linkage's further pages: its settings and the glossary that it learned."""
 
 from typing import Any
 
@@ -13,16 +13,16 @@ from django.utils.translation import gettext as _
 
 from linkage_core.tables.limits import MAX_TERM_LENGTH
 from linkserver.accounts.permissions import acting_user, require
-from linkserver.datasets.selectors import search
-from linkserver.linking.clusters import cluster_page
 from linkserver.linking.configuration import choices_of
 from linkserver.linking.forms import SettingsForm
 from linkserver.linking.jobs import Align, Resolve
 from linkserver.linking.models import Linkage
 from linkserver.linking.services import reconfigure, run_again
+from linkserver.training.models import TrainedModel
 from linkserver.vocabulary.models import GlossaryTerm
 from linkserver.vocabulary.services import judge_translation
 from linkserver.web.pages import form_page, page
+from linkserver.web.posting import act_on
 
 ROWS_PER_PAGE = 50
 STEPS = {"align": Align, "resolve": Resolve}
@@ -32,6 +32,10 @@ class VerdictForm(forms.Form):
     japanese = forms.CharField(max_length=MAX_TERM_LENGTH)
     learned = forms.CharField(max_length=MAX_TERM_LENGTH)
     english = forms.CharField(max_length=MAX_TERM_LENGTH, required=False)
+
+
+class ModelForm(forms.Form):
+    use_model = forms.ModelChoiceField(TrainedModel.objects.all())
 
 
 def viewed_linkage(request: HttpRequest, linkage_id: int) -> Linkage:
@@ -44,6 +48,8 @@ def settings(request: HttpRequest, linkage_id: int) -> HttpResponse:
     require(user, "linking.change_linkage")
     if step := STEPS.get(request.POST.get("step", "")):
         return redirect(run_again(user, linkage, step))
+    if "use_model" in request.POST:
+        return act_on(request, ModelForm, lambda use_model: redirect(reconfigure(user, linkage, {"model": use_model})))
 
     def save(**chosen: Any) -> str:
         return reconfigure(user, linkage, chosen).get_absolute_url()
@@ -52,15 +58,6 @@ def settings(request: HttpRequest, linkage_id: int) -> HttpResponse:
     intro = _("Saving runs the linkage again. Every decision is kept.")
     context = {"linkage": linkage, "intro": intro, "button": _("Save and run")}
     return form_page(request, form, save, linkage, "linking/settings.html", **context)
-
-
-def clusters(request: HttpRequest, linkage_id: int) -> HttpResponse:
-    linkage = viewed_linkage(request, linkage_id)
-    words, after = _words(request), request.GET.get("after", "")[:9]
-    holding = search(linkage.left.records.current(), words) if words else None
-    found, following = cluster_page(linkage, int(after) if after.isdecimal() else 0, ROWS_PER_PAGE, holding)
-    listed = [(number, [(record, record.described(linkage.left)) for record in records]) for number, records in found]
-    return page(request, "linking/clusters.html", linkage, linkage=linkage, clusters=listed, after=following)
 
 
 def glossary(request: HttpRequest, linkage_id: int) -> HttpResponse:
@@ -73,7 +70,7 @@ def glossary(request: HttpRequest, linkage_id: int) -> HttpResponse:
         verdict=Subquery(said.filter(english=OuterRef("english")).values("correct")),
         better=ArraySubquery(said.filter(correct=True).order_by("-pk").values("english")[:5]),
     )
-    if words := _words(request):
+    if words := search_words(request):
         terms = terms.filter(Q(japanese__contains=words) | Q(english__icontains=words))
     listed = Paginator(terms.order_by("pk"), ROWS_PER_PAGE).get_page(request.GET.get("page"))
     return page(request, "linking/glossary.html", linkage, linkage=linkage, terms=listed, longest=MAX_TERM_LENGTH)
@@ -89,5 +86,5 @@ def _judge(request: HttpRequest) -> None:
     judge_translation(acting_user(request), said["japanese"], said["learned"], english)
 
 
-def _words(request: HttpRequest) -> str:
+def search_words(request: HttpRequest) -> str:
     return request.GET.get("q", "").replace("\x00", "").strip()

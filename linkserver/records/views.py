@@ -4,8 +4,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.text import Truncator
 
 from linkserver.accounts.permissions import acting_user, require
+from linkserver.clusters.selectors import groups_of
 from linkserver.datasets.models import Record
-from linkserver.linking.clusters import cluster_of
 from linkserver.records.selectors import collections, decisions_on, linkages_of
 from linkserver.web.pages import page
 
@@ -25,6 +25,6 @@ def record(request: HttpRequest, record_id: int) -> HttpResponse:
         record=shown,
         collections=collections(shown, linkages),
         deduplication=deduplication,
-        cluster=deduplication and cluster_of(deduplication, shown),
+        cluster=deduplication and next(iter(groups_of(deduplication, [shown.pk])), None),
         decisions=Paginator(decisions_on(shown), DECISIONS_PER_PAGE).get_page(request.GET.get("page")),
     )

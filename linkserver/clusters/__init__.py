@@ -1,0 +1,1 @@
+"""Splitting and merging a deduplication's clusters, by decisions on their records."""
