@@ -8,6 +8,8 @@ A piece is `[column, start, end]` in code points, or its text: `"Snow"` for the 
 `["Snow", 2]` for the second. `left_roles` and `right_roles` may give columns' roles, which are otherwise guessed.
 """
 
+import hashlib
+import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -47,6 +49,12 @@ class Annotated(NamedTuple):
     @property
     def crosses_languages(self) -> bool:
         return self.left.language != self.right.language
+
+    @property
+    def key(self) -> str:
+        """The same for the same two records, whichever is on the left."""
+        sides = sorted(json.dumps(dict(record.values), sort_keys=True) for record in self[:2])
+        return hashlib.sha256("".join(sides).encode()).hexdigest()
 
     def swapped(self) -> "Annotated":
         return Annotated(self.right, self.left, [(right, left) for left, right in self.terms])

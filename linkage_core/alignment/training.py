@@ -2,19 +2,36 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 
 from linkage_core.alignment.features import feature_sums, fire, site_scores
 from linkage_core.alignment.kernel import forward_backward, path_indicators
-from linkage_core.alignment.matches import Matches, find_edges
+from linkage_core.alignment.matches import NULL, Matches, find_edges
 from linkage_core.alignment.model import Crf
 
 SIGMA = 3.0
 MAX_ITERATIONS = 1000
 
 Objective = Callable[[np.ndarray], tuple[float, np.ndarray]]
+
+
+class Examples(NamedTuple):
+    """Annotated alignments as the CRF sees them."""
+
+    matches: Matches
+    labels: np.ndarray  # (terms,) each term's match, or NULL
+    paired: np.ndarray  # (terms,) whether it was annotated with a counterpart, even one that no match offers
+    alignment: np.ndarray  # (terms,) which of the alignments it is from
+
+    def marks(self, crf: Crf, alignments: int) -> np.ndarray:
+        """(alignments, 2): the terms that `crf` labels as annotated, and all terms."""
+        right = (crf.align(self.matches).labels == self.labels) & (self.paired == (self.labels != NULL))
+        return np.column_stack(
+            [np.bincount(own, minlength=alignments) for own in (self.alignment[right], self.alignment)]
+        )
 
 
 def objective(crf: Crf, matches: Matches, labels: np.ndarray, sigma: float) -> Objective:

@@ -9,7 +9,7 @@ import numpy as np
 
 from linkage_core.alignment import training
 from linkage_core.alignment.annotated import Annotated, as_table, read_annotated
-from linkage_core.alignment.matches import NULL, Matches
+from linkage_core.alignment.matches import NULL
 from linkage_core.alignment.model import Crf
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.text.similarities import SIMILARITIES
@@ -33,11 +33,11 @@ def train_crf(annotated: Sequence[Annotated], on_iteration: Callable[[], None] =
 
 
 def fit(crf: Crf, annotated: Sequence[Annotated], on_iteration: Callable[[], None] = lambda: None) -> Crf:
-    trained = training.train(crf, *examples(crf, annotated), on_iteration=on_iteration)
+    trained = training.train(crf, *examples(crf, annotated)[:2], on_iteration=on_iteration)
     return replace(trained, trained_on={**trained.trained_on, "pairs": len(annotated)})
 
 
-def examples(crf: Crf, annotated: Sequence[Annotated]) -> tuple[Matches, np.ndarray]:
+def examples(crf: Crf, annotated: Sequence[Annotated]) -> training.Examples:
     """Each alignment in both directions, and each term's label. Terms that are in no way alike stay unmatched."""
     both = [*annotated, *(each.swapped() for each in annotated)]
     table = as_table([each.left for each in both])
@@ -53,8 +53,10 @@ def examples(crf: Crf, annotated: Sequence[Annotated]) -> tuple[Matches, np.ndar
         return same and start < terms.end[term] and terms.start[term] < end
 
     labels = np.full(len(matches.term_field), NULL, np.int32)
-    for at, (pair, y) in enumerate(zip(*aligner.terms_of(left), strict=True)):
+    paired, (pairs, ys) = np.zeros(len(labels), bool), aligner.terms_of(left)
+    for at, (pair, y) in enumerate(zip(pairs, ys, strict=True)):
         partners = [theirs for ours, theirs in both[pair].terms if covers(ours, y)]
+        paired[at] = bool(partners)
         allowed = [
             match
             for match in range(matches.term_matches[at], matches.term_matches[at + 1])
@@ -65,7 +67,13 @@ def examples(crf: Crf, annotated: Sequence[Annotated]) -> tuple[Matches, np.ndar
         labels[at] = max(
             allowed, key=lambda match: (matches.similarities[match, 0], matches.start[match] >= after), default=NULL
         )
-    return matches, labels
+    return training.Examples(matches, labels, paired, pairs % len(annotated))
+
+
+def marks(crf: Crf | None, annotated: Sequence[Annotated]) -> np.ndarray:
+    """`Examples.marks` of a model, or of the shipped one."""
+    crf = crf or shipped("default")
+    return examples(crf, annotated).marks(crf, len(annotated))
 
 
 def main() -> None:

@@ -27,6 +27,10 @@ def choices_of(linkage: Linkage) -> dict[str, Any]:
     return _DEFAULTS | linkage.settings | {"model": linkage.model, "mapping": linkage.mapping}
 
 
+def aligns_across(linkage: Linkage) -> bool:
+    return linkage.left.language != linkage.other.language and linkage.settings.get("method") != "crf-svm"
+
+
 def configure(linkage: Linkage, changes: Mapping[str, Any]) -> None:
     """Set some choices on a linkage, without saving it. An empty text restores a default."""
     chosen = choices_of(linkage) | dict(changes)
@@ -40,8 +44,7 @@ def configure(linkage: Linkage, changes: Mapping[str, Any]) -> None:
         return  # the run will say what does not fit
     if settings.translation_column and settings.translation_column not in (*left.columns, *other.columns):
         raise InputError(gettext_noop("Neither side has a column called “%(name)s”."), name=settings.translation_column)
-    aligns_across = left.language != other.language and settings.method != "crf-svm"
-    if linkage.model and linkage.model.crosses_languages != aligns_across:
+    if linkage.model and linkage.model.crosses_languages != aligns_across(linkage):
         raise InputError(
             gettext_noop("The alignment model “%(name)s” is for other languages than these records are compared in."),
             name=linkage.model.name,

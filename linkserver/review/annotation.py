@@ -13,9 +13,6 @@ from linkserver.linking.views import viewed_linkage
 from linkserver.training.editor import editor_page
 from linkserver.training.selectors import saved_version
 
-# The other methods compare whole cells, which would teach a CRF nothing.
-ALIGNING_METHODS = ("auto", "crf-svm")
-
 
 def annotate(request: HttpRequest, linkage_id: int, link_id: int) -> HttpResponse:
     linkage = viewed_linkage(request, linkage_id)
@@ -23,15 +20,14 @@ def annotate(request: HttpRequest, linkage_id: int, link_id: int) -> HttpRespons
     link = get_object_or_404(linkage.links.select_related("left", "right"), pk=link_id)
     left, right = _compared(link.left, linkage.left), _compared(link.right, linkage.other)
     score = Score.objects.filter(run=linkage.run_id or 0, left=link.left, right=link.right).first()
-    aligns = linkage.settings.get("method", "auto") in ALIGNING_METHODS
     terms = [
         (annotated.Piece(*terms[:3]), annotated.Piece(*terms[3:6]))
-        for terms in (score.aligned_terms(linkage) if score and aligns else [])
+        for terms in (score.aligned_terms(linkage) if score and linkage.aligns else [])
         if terms.left_column in left.values and terms.right_column in right.values
     ]
     draft = annotated.Annotated(left, right, terms)
     onward = f"{reverse('review-record', args=[linkage.pk, link.left_id])}#candidate-{link.right_id}"
-    return editor_page(request, saved_version(draft) or draft, onward)
+    return editor_page(request, saved_version(draft) or draft, onward, linkage.model, pictured=link)
 
 
 def _compared(record: Record, dataset: Dataset) -> annotated.Record:

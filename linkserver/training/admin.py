@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action
-from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
+from unfold.widgets import UnfoldAdminSelectWidget
 
 from linkserver.accounts.permissions import acting_user, require
 from linkserver.database import to_json
@@ -15,7 +15,7 @@ from linkserver.training import services
 from linkserver.training.editor import editor_page
 from linkserver.training.models import LANGUAGES, AnnotatedAlignment, TrainedModel
 from linkserver.training.selectors import alignment_lines
-from linkserver.web.fields import file_field, name_field
+from linkserver.web.fields import file_field, name_field, row_field
 from linkserver.web.files import download
 from linkserver.web.importing import import_page
 from linkserver.web.pages import Explained, ServiceAdmin, form_page, page
@@ -24,10 +24,11 @@ FEATURES_SHOWN = 30
 
 
 class TrainingForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=200, widget=UnfoldAdminTextInputWidget)
+    name = name_field(_("Leave it empty to use the date and time."))
     crosses_languages = forms.TypedChoiceField(
         label=_("For records in"), choices=LANGUAGES, coerce="True".__eq__, widget=UnfoldAdminSelectWidget
     )
+    current = row_field(TrainedModel.objects.defer("crf"), _("Compare it with"), none=_("The one that comes built in"))
 
 
 class ModelFileForm(forms.Form):
@@ -83,8 +84,8 @@ class TrainedModelAdmin(Explained, ServiceAdmin):
             "%(across)s between Japanese and English, and %(within)s in one language."
         ) % {"across": across, "within": within}
 
-        def train(name: str, crosses_languages: bool) -> str:
-            return services.train_model(user, name, crosses_languages).get_absolute_url()
+        def train(name: str, crosses_languages: bool, current: TrainedModel | None) -> str:
+            return services.train_model(user, name, crosses_languages, current).get_absolute_url()
 
         form = TrainingForm(request.POST or None, initial={"crosses_languages": across >= within})
         return form_page(request, form, train, _("Train an alignment model"), intro=intro, button=_("Start"))
@@ -100,5 +101,7 @@ class TrainedModelAdmin(Explained, ServiceAdmin):
     def show(self, request: HttpRequest, row: TrainedModel) -> Any:
         if "download" in request.GET:
             return download(row.name, "json", [to_json(row.crf).encode()])
+        from linkage_core.evaluation.held_out import FEWEST
+
         heaviest = sorted(row.crf["features"], key=lambda feature: -abs(feature[-1]))[:FEATURES_SHOWN]
-        return page(request, "training/model.html", row, model=row, features=heaviest)
+        return page(request, "training/model.html", row, model=row, features=heaviest, fewest=FEWEST)

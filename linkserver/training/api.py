@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from linkage_core.alignment.annotated import Annotated
 from linkserver.accounts.permissions import acting_user
 from linkserver.training.models import AnnotatedAlignment, TrainedModel
-from linkserver.training.selectors import alignment_lines, key_of
+from linkserver.training.selectors import alignment_lines
 from linkserver.training.services import delete_alignment, import_alignments, save_alignments
 from linkserver.web.files import download
 from linkserver.web.paging import Rows
@@ -52,7 +52,7 @@ class Alignments(Rows):
         """It replaces any earlier alignment of the same two records."""
         annotated = Annotated.from_json(body_of(request, AlignmentSerializer))
         save_alignments(acting_user(request), [annotated])
-        saved = AnnotatedAlignment.objects.get(key=key_of(annotated))
+        saved = AnnotatedAlignment.objects.get(key=annotated.key)
         return Response(SavedAlignmentSerializer(saved).data, status.HTTP_201_CREATED)
 
     def destroy(self, request: Request, pk: str) -> Response:
@@ -77,10 +77,10 @@ class Alignments(Rows):
 class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
     class Meta:
         model = TrainedModel
-        fields = ("id", "name", "job", "crosses_languages", "created_at")
+        fields = ("id", "name", "job", "crosses_languages", "created_at", "comparison")
 
 
 class TrainedModels(Rows):
-    queryset = TrainedModel.objects.defer("crf")
+    queryset = TrainedModel.objects.defer("crf", "learned_from")
     serializer_class = TrainedModelSerializer
     view_permission = "training.view_trainedmodel"

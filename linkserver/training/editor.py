@@ -1,7 +1,7 @@
-"""The page on which staff correct an alignment: the two records, and below them the pairs of terms as text."""
+"""The page on which staff correct an alignment, by choosing pieces of the two records."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
+import json
+import re
 from typing import Any
 
 from django.contrib import messages
@@ -9,58 +9,71 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from linkage_core.alignment.annotated import Annotated, Piece, Record
+from linkage_core.alignment.annotated import Annotated, Record
 from linkage_core.errors import InputError, gettext_noop
 from linkserver.accounts.permissions import acting_user
-from linkserver.training.services import save_alignments
+from linkserver.training.models import TrainedModel
+from linkserver.training.services import save_alignments, train_model
 from linkserver.web.errors import translated
 from linkserver.web.pages import page
 
-EMPTY_ROWS = 3
+# Japanese has no spaces, so each of its characters is chosen by itself, with any marks that combine with it.
+_JAPANESE = r"\u3005-\u3007\u303b\u3041-\u30fa\u30fc-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
+_COMBINING = r"\u0300-\u036f\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef"
+_UNIT = re.compile(rf"[{_JAPANESE}][{_COMBINING}]*|\d+|(?:[^\W\d_{_JAPANESE}][{_COMBINING}]*)+")
 
-Typed = Sequence[tuple[str, str]]
 
-
-def editor_page(request: HttpRequest, annotated: Annotated, onward: str, **context: Any) -> HttpResponse:
-    rows: Typed = [(_text(annotated.left, ours), _text(annotated.right, theirs)) for ours, theirs in annotated.terms]
-    error = ""
+def editor_page(
+    request: HttpRequest, annotated: Annotated, onward: str, current: TrainedModel | None = None, **context: Any
+) -> HttpResponse:
+    """`current` is the model that a new one would replace."""
+    user, error = acting_user(request), ""
     if request.method == "POST":
-        rows = list(zip(request.POST.getlist("left"), request.POST.getlist("right"), strict=False))
         try:
-            save_alignments(acting_user(request), [_edited(annotated, rows)])
+            annotated = _edited(annotated, request.POST.get("alignment", ""))
+            save_alignments(user, [annotated])
+            if "train" in request.POST:
+                comparable = current if current and current.crosses_languages == annotated.crosses_languages else None
+                return redirect(train_model(user, "", annotated.crosses_languages, comparable))
         except InputError as problem:
             error = translated(problem)
         else:
             messages.success(request, _("The alignment is saved. The next model that you train will learn from it."))
             return redirect(onward)
-    rows = [*rows, *[("", "")] * (0 if error else EMPTY_ROWS)]
     return page(
         request,
         "training/alignment.html",
         _("Which words say the same?"),
-        records=[{"language": record.language, "cells": record.values.items()} for record in annotated[:2]],
-        rows=rows,
+        records=[{"language": record.language, "cells": _cells(record)} for record in annotated[:2]],
+        alignment=annotated.to_json(),
         error=error,
         onward=onward,
         **context,
     )
 
 
-def _edited(annotated: Annotated, rows: Typed) -> Annotated:
-    """A term that was left as it stood keeps its place, which matters where a word occurs twice."""
-    terms = []
-    for typed, before in zip_longest(rows, annotated.terms[: len(rows)], fillvalue=(None, None)):
-        texts = [(text or "").strip() for text in typed]
-        if any(texts) and not all(texts):
-            raise InputError(gettext_noop("“%(piece)s” needs a counterpart, or an empty row."), piece="".join(texts))
-        if all(texts):
-            sides = zip(annotated[:2], texts, before, strict=True)
-            terms.append([list(old) if old and _text(record, old) == text else text for record, text, old in sides])
-    if not terms:
+def units(text: str) -> list[tuple[str, int | None, int | None]]:
+    """All of the text in pieces: those that can be chosen with their start and end, and what lies between."""
+    pieces: list[tuple[str, int | None, int | None]] = []
+    at = 0
+    for unit in _UNIT.finditer(text):
+        pieces += [(text[at : unit.start()], None, None), (unit[0], *unit.span())]
+        at = unit.end()
+    return [piece for piece in [*pieces, (text[at:], None, None)] if piece[0]]
+
+
+def _cells(record: Record) -> list[dict[str, Any]]:
+    return [{"column": name, "role": record.roles[name], "units": units(text)} for name, text in record.values.items()]
+
+
+def _edited(annotated: Annotated, sent: str) -> Annotated:
+    """The page sends back the records that it showed, since places in them mean nothing after a newer export."""
+    try:
+        edited = Annotated.from_json(json.loads(sent))
+    except (ValueError, RecursionError):
+        edited = None
+    if edited is None or (edited.left.values, edited.right.values) != (annotated.left.values, annotated.right.values):
+        raise InputError(gettext_noop("The page was out of date. Nothing was changed."))
+    if not edited.terms:
         raise InputError(gettext_noop("Give at least one pair of terms."))
-    return Annotated.from_json(annotated.to_json() | {"terms": terms})
-
-
-def _text(record: Record, piece: Piece) -> str:
-    """As a text field returns it."""
-    return record.values[piece.column][piece.start : piece.end].replace("\r", "").replace("\n", "").strip()
+    return annotated._replace(terms=edited.terms)

@@ -40,6 +40,8 @@ class TrainedModel(Product):
 
     crf = ExactJSONField()  # linkage_core's `Crf.to_json`, which records what it was trained on
     crosses_languages = models.BooleanField(_("languages"), choices=LANGUAGES)
+    learned_from = models.JSONField(null=True)  # the annotated alignments' keys; unknown for an imported model
+    comparison = models.JSONField(null=True)  # linkage_core's `Comparison`, and the model that it was `against`
 
     class Meta:
         verbose_name = _("alignment model")

@@ -1,5 +1,3 @@
-import hashlib
-import json
 from collections.abc import Iterator
 
 from django.db.models import QuerySet
@@ -10,15 +8,9 @@ from linkage_core.exports.text import json_lines
 from linkserver.training.models import AnnotatedAlignment
 
 
-def key_of(annotated: Annotated) -> str:
-    """The same for the same two records, whichever is on the left."""
-    sides = sorted(json.dumps(dict(record.values), sort_keys=True) for record in annotated[:2])
-    return hashlib.sha256("".join(sides).encode()).hexdigest()
-
-
 def saved_version(annotated: Annotated) -> Annotated | None:
     """What staff have saved for these two records, the same way round."""
-    row = AnnotatedAlignment.objects.filter(key=key_of(annotated)).first()
+    row = AnnotatedAlignment.objects.filter(key=annotated.key).first()
     if row is None:
         return None
     saved = row.annotated

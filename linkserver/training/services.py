@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
 from django.db.models import ProtectedError
+from django.utils import timezone
 
 from linkage_core.alignment.annotated import Annotated, read_annotated
 from linkage_core.errors import InputError, gettext_noop
@@ -13,7 +14,7 @@ from linkserver.jobs.models import Job
 from linkserver.jobs.services import start_job
 from linkserver.training.jobs import TrainCrf
 from linkserver.training.models import AnnotatedAlignment, TrainedModel
-from linkserver.training.selectors import key_of, training_alignments
+from linkserver.training.selectors import training_alignments
 from linkserver.web.errors import Conflict
 from linkserver.web.files import check_list_size, name_of
 
@@ -24,7 +25,7 @@ def save_alignments(user: User, alignments: Iterable[Annotated]) -> int:
     rows = {
         key: AnnotatedAlignment(key=key, content=one.to_json(), crosses_languages=one.crosses_languages, user=user)
         for one in alignments
-        for key in [key_of(one)]
+        for key in [one.key]
     }
     if AnnotatedAlignment.objects.filter(key__in=rows).exists():
         require(user, "training.change_annotatedalignment")
@@ -48,10 +49,14 @@ def delete_alignment(user: User, alignment: AnnotatedAlignment) -> None:
     alignment.delete()
 
 
-def train_model(user: User, name: str, crosses_languages: bool) -> Job:
+def train_model(user: User, name: str, crosses_languages: bool, current: TrainedModel | None = None) -> Job:
+    """The new model is compared with the `current` one, or else with the built-in one."""
     require(user, "training.add_trainedmodel")
     training_alignments(crosses_languages)
-    return start_job(user, TrainCrf, name, crosses_languages=crosses_languages)
+    if current and current.crosses_languages != crosses_languages:
+        raise InputError(gettext_noop("The model to compare with is for other languages."))
+    name = name or timezone.localtime().strftime("%Y-%m-%d %H:%M")
+    return start_job(user, TrainCrf, name, crosses_languages=crosses_languages, current=current and current.pk)
 
 
 def import_model(user: User, name: str, file: File) -> TrainedModel:

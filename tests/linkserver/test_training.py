@@ -6,8 +6,10 @@ from linkage_core import link
 from linkage_core.across.training import SHIPPED_ALIGNMENTS as ACROSS
 from linkage_core.within.training import SHIPPED_ALIGNMENTS as WITHIN
 from linkserver.linking.models import Linkage
+from linkserver.training.editor import units
 from linkserver.training.models import AnnotatedAlignment, TrainedModel
 from tests.linkserver.serving import LEFT, RIGHT, file
+from tests.linkserver.settling import queries
 
 ALIGNMENTS, MODELS = "/admin/training/annotatedalignment/", "/admin/training/trainedmodel/"
 
@@ -32,20 +34,33 @@ def content(answer):
 
 def test_a_links_alignment_is_corrected_saved_and_exported(api, pages, linked):
     address = f"/admin/review/{linked}/alignment/{api.links(linked)['0033', 'b1']['id']}/"
-    assert {("Snow", "Snow"), ("Kanbara", "Kanbara")} <= set(pages.get(address).context["rows"])
+    draft = pages.get(address).context["alignment"]
+    assert [["title", 6, 10], ["title", 15, 19]] in draft["terms"]
 
-    for left, right, cause in ("Rain", "Snow", "“Rain” is not in its record"), ("Snow", "", "needs a counterpart"):
-        refused = pages.post(address, {"left": [left], "right": [right]})
-        assert cause in refused.text and refused.context["rows"] == [(left, right)]
+    for sent, cause in [
+        (json.dumps(draft | {"terms": [[["title", 0, 99], ["title", 0, 7]]]}), "is not in its record"),
+        (json.dumps(draft | {"terms": []}), "at least one pair"),
+        (json.dumps(draft | {"left": draft["left"] | {"title": "Night Rain at Kanbara"}}), "out of date"),
+        ("[" * 100_000, "out of date"),
+    ]:
+        assert cause in pages.post(address, {"alignment": sent}).text
     assert not AnnotatedAlignment.objects.exists()
 
     for text in "Kanbara", "Night Snow":
-        assert pages.post(address, {"left": ["", text], "right": ["", text]}).status_code == 302
-    assert pages.get(address).context["rows"][0] == ("Night Snow", "Night Snow")
+        assert pages.post(address, {"alignment": json.dumps(draft | {"terms": [[text, text]]})}).status_code == 302
+    assert pages.get(address).context["alignment"]["terms"] == [[["title", 0, 10], ["title", 9, 19]]]
+    assert queries(pages, address) == 7
     exported = content(pages.get(f"{ALIGNMENTS}export/"))
     assert json.loads(exported)["terms"] == [[["title", 0, 10], ["title", 9, 19]]]
     pages.post(f"{ALIGNMENTS}add/", {"file": file("a.jsonl", exported)})
     assert AnnotatedAlignment.objects.count() == 1
+
+
+def test_japanese_is_chosen_by_the_character_and_other_text_by_the_word():
+    text = "𠮷田・葛\U000e0100飾 Ko\u0304be, No.44"
+    assert "".join(piece for piece, *_ in units(text)) == text
+    chosen = [text[start:end] for _, start, end in units(text) if end]
+    assert chosen == ["𠮷", "田", "葛\U000e0100", "飾", "Ko\u0304be", "No", "44"]
 
 
 def test_a_trained_model_links_as_its_export_does_in_the_library(api, pages, train, tmp_path):

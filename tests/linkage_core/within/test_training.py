@@ -24,7 +24,7 @@ def test_the_shipped_models_are_what_the_command_trains(name):
 
 def test_it_aligns_pairs_that_it_was_not_trained_on():
     crf = fit(Crf.untrained(SIMILARITIES, shipped("default").features), ANNOTATED[::2])
-    matches, labels = examples(crf, ANNOTATED[1::2])
+    matches, labels, *_ = examples(crf, ANNOTATED[1::2])
     assert (crf.align(matches).labels == labels).mean() > 0.9
 
 
@@ -40,7 +40,7 @@ def test_it_learns_a_rule_for_the_users_own_column():
         for n in range(20, 40)
     ]
     for crf, aligned_as_marked in (shipped("default"), False), (train_crf(sizes), True):
-        matches, labels = examples(crf, sizes)
+        matches, labels, *_ = examples(crf, sizes)
         assert (crf.align(matches).labels == labels).all() == aligned_as_marked
 
 
