@@ -48,6 +48,10 @@ class Home:
         return self.path / "pulses"
 
     @property
+    def reserve(self) -> Path:
+        return self.path / "reserve"
+
+    @property
     def secret_key(self) -> Path:
         return self.path / "secret_key"
 

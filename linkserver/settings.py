@@ -130,6 +130,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_DEFAULT_QUEUE = "linkserver"
 CELERY_TASK_IGNORE_RESULT = True
+# At least two, so that an import need not wait behind a run's chunk. Each uses threads of its own.
+CELERY_WORKER_CONCURRENCY = int(os.environ.get("LINKSERVER_WORKERS") or min(4, max(2, (os.cpu_count() or 1) // 2)))
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_POOL_START_METHOD = "spawn"  # OpenMP hangs after a fork
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # a spawned process imports everything again
@@ -205,10 +207,11 @@ LOGGING = {
     "formatters": {
         "plain": {
             "class": "linkserver.reconcile.logs.WithoutTokens",
-            "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
+            "format": "%(asctime)s %(levelname)s [%(process)d] %(name)s %(job)s%(message)s",
         }
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"job": {"()": "linkserver.jobs.logs.JobLabel"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["job"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"linkserver": {"level": "INFO"}, "gunicorn.error": {"handlers": ["stderr"], "propagate": False}},
 }

@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Now
 
 
 class Blob(models.Model):
@@ -7,6 +8,7 @@ class Blob(models.Model):
     sha256 = models.CharField(max_length=64)
     size = models.BigIntegerField()
     parts = models.IntegerField()
+    created_at = models.DateTimeField(db_default=Now())
 
     class Meta:
         default_permissions = ()

@@ -2,8 +2,11 @@
 
 import hashlib
 import io
+import shutil
 import tempfile
+import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -14,8 +17,10 @@ from django.db import connection, transaction
 
 from linkage_core.arrays import Arrays
 from linkserver.blobs.models import Blob, Part
+from linkserver.blobs.room import require_room
 
 PART_BYTES = 4 * 1024**2
+DRAFT_SECONDS = 3600
 
 
 @transaction.atomic
@@ -23,6 +28,7 @@ def store(file: IO[bytes]) -> Blob:
     blob, digest = Blob.objects.create(size=0, parts=0), hashlib.sha256()
     with _binary_cursor() as cursor, connection.wrap_database_errors:
         while data := file.read(PART_BYTES):
+            require_room()
             cursor.execute(
                 "INSERT INTO blobs_part (blob_id, number, data) VALUES (%s, %s, %b)", [blob.pk, blob.parts, data]
             )
@@ -43,6 +49,7 @@ def cached_path(blob: Blob) -> Path:
     folder: Path = settings.HOME.cache
     path = folder / blob.sha256
     if not path.exists():
+        prune_cache()  # on a host without the reaper, nothing else would
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as drafts:
             draft = Path(drafts) / blob.sha256
@@ -50,6 +57,19 @@ def cached_path(blob: Blob) -> Path:
                 file.writelines(parts(blob))
             draft.rename(path)
     return path
+
+
+def prune_cache() -> None:
+    """Delete this host's copies of deleted blobs, and the drafts of killed workers."""
+    paths = list(settings.HOME.cache.glob("*"))
+    wanted = set(Blob.objects.filter(sha256__in=[path.name for path in paths]).values_list("sha256", flat=True))
+    for path in paths:
+        with suppress(FileNotFoundError):  # another process is pruning too
+            if path.is_dir():
+                if all(part.stat().st_mtime < time.time() - DRAFT_SECONDS for part in (path, *path.iterdir())):
+                    shutil.rmtree(path)
+            elif path.name not in wanted:
+                path.unlink()
 
 
 def store_arrays(arrays: Arrays) -> Blob:

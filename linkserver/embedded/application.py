@@ -1,7 +1,6 @@
 """The processes that run our own code. They stay with the user who started them, whose Python and caches they use."""
 
 import http.client
-import os
 import signal
 import socket
 import sys
@@ -35,12 +34,10 @@ def web(home: Home, listener: socket.socket) -> Process:
 
 
 def worker(home: Home, *options: str) -> Process:
-    # At least two, so that an import need not wait behind a run's chunk. Each uses threads of its own.
-    processes = min(4, max(2, (os.cpu_count() or 1) // 2))
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     return Process(
         "the worker",
-        [*PYTHON, "celery", "--app=linkserver.celery", "worker", f"--concurrency={processes}", *alone, *options],
+        [*PYTHON, "celery", "--app=linkserver.celery", "worker", *alone, *options],
         home.logs / "worker.log",
         stop_signal=signal.SIGQUIT,  # it does not finish its chunks: the next start takes them up again
         stop_seconds=3,

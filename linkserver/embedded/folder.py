@@ -4,11 +4,14 @@ import fcntl
 import os
 import pwd
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from linkage_core.errors import InputError
+from linkserver.embedded.disk import adjust_reserve
+from linkserver.embedded.orphans import end_orphans
 from linkserver.home import Home
 
 
@@ -38,6 +41,9 @@ def exclusive_use(home: Home) -> Iterator[None]:
                 "linkserver is already running on %(home)s: stop it, or set LINKSERVER_HOME to another folder.",
                 home=str(home.path),
             ) from None
+        end_orphans(home.logs)
+        shutil.rmtree(home.pulses, ignore_errors=True)
+        adjust_reserve(home)
         if not home.secret_key.exists():
             draft = home.secret_key.with_suffix(".new")
             draft.touch(mode=0o600)

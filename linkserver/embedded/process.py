@@ -1,7 +1,6 @@
 """One supervised process, with its log."""
 
 import ctypes
-import os
 import pwd
 import signal
 import subprocess
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from linkage_core.errors import InputError
+from linkserver.embedded.orphans import inheritable_lock, remember, signal_group
 
 START_SECONDS = 300  # PostgreSQL may have a crash to recover from
 PR_SET_PDEATHSIG = 1
@@ -55,26 +55,39 @@ class Process:
     def alive(self) -> bool:
         return self.child.poll() is None
 
-    def start(self) -> None:
-        with self.log.open("ab") as log:
+    def run(self, given: bytes = b"") -> bool:
+        """For a program that ends by itself: whether it succeeded."""
+        self.start(stdin=subprocess.PIPE)
+        try:
+            self.child.communicate(given)
+        finally:
+            self.stop()
+        return self.child.returncode == 0
+
+    def start(self, stdin: int = subprocess.DEVNULL) -> None:
+        record = self.log.with_suffix(".pid")
+        with self.log.open("ab") as log, inheritable_lock(record) as lock:
             self.child = subprocess.Popen(
                 self.command,
-                stdin=subprocess.DEVNULL,
+                stdin=stdin,
                 stdout=log,
                 stderr=log,
                 env=self.environment,
-                pass_fds=self.descriptors,
+                pass_fds=[*self.descriptors, lock],
                 start_new_session=True,  # Ctrl-C reaches the supervisor alone, which stops things in order
                 preexec_fn=self._end_with_supervisor,
                 **as_account(self.account),
             )
+        remember(record, self.child.pid, self.stop_signal, self.stop_seconds)
 
     def stop(self) -> None:
         self.child.send_signal(self.stop_signal)
         with suppress(subprocess.TimeoutExpired):
             self.child.wait(self.stop_seconds)
-        with suppress(ProcessLookupError, PermissionError):  # macOS answers the latter for a group of zombies
-            os.killpg(self.child.pid, signal.SIGKILL)
+        self.kill()
+
+    def kill(self) -> None:
+        signal_group(self.child.pid, signal.SIGKILL)
         self.child.wait()
 
     def _end_with_supervisor(self) -> None:

@@ -67,6 +67,7 @@ def _postgres(home: Home) -> Process:
             "--listen_addresses=",
             "--shared_buffers=256MB",
             "--work_mem=32MB",
+            "--client_connection_check_interval=1s",  # a dead worker's query must not keep its locks
             "--jit=off",  # compiling a query takes longer than running any of ours
         ],
         log,
@@ -86,17 +87,14 @@ def _create_database(home: Home, log: Path) -> None:
     # With the plain C locale, PostgreSQL takes no Japanese character for a letter. macOS calls C.UTF-8 otherwise.
     locale = "en_US.UTF-8" if os.uname().sysname == "Darwin" else "C.UTF-8"
     options = ["--username=linkserver", "--auth-local=trust", "--auth-host=reject", "--encoding=UTF8"]
+    single = ["--single", "--exit_on_error=on"]
     steps: list[tuple[list[str | Path], bytes]] = [
         ([home.programs / "bin/initdb", "-D", draft, f"--locale={locale}", *options], b""),
-        ([home.programs / "bin/postgres", "--single", "-D", draft, "postgres"], b"CREATE DATABASE linkserver\n"),
+        ([home.programs / "bin/postgres", *single, "-D", draft, "postgres"], b"CREATE DATABASE linkserver\n"),
     ]
-    with log.open("ab") as output:
-        for command, sql in steps:
-            done = subprocess.run(
-                command, input=sql, stdout=output, stderr=output, env=ENVIRONMENT, **as_account(account)
-            )
-            if done.returncode:
-                raise InputError("Could not create the database: see %(log)s.", log=str(log))
+    for command, sql in steps:
+        if not Process("PostgreSQL", command, log, account=account, environment=ENVIRONMENT).run(sql):
+            raise InputError("Could not create the database: see %(log)s.", log=str(log))
     draft.rename(home.database)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from typing import NoReturn
 
-from django.db import connection
+from django.db import connection, transaction
 
 from linkage_core.errors import InputError
 from linkserver.embedded import application, connections
@@ -18,6 +18,7 @@ from linkserver.embedded.daily_backup import DailyBackup
 from linkserver.embedded.folder import exclusive_use
 from linkserver.embedded.process import Process
 from linkserver.embedded.stores import running_stores
+from linkserver.embedded.watching import Watcher
 from linkserver.home import Home
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -45,7 +46,7 @@ def serve(host: str, port: int) -> None:
         _say(f"\nlinkserver is ready at http://{address}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
         backup = DailyBackup(home, _say)
         stack.callback(backup.stop)
-        _watch(processes, backup)
+        _watch(home, processes, backup)
     _say("Stopped")
 
 
@@ -85,17 +86,16 @@ def prepare_database() -> None:
 
     connections.check_broker()
     upgrade(_say)
-    if password := create_first_user():
-        _say(f"\nSign in with these. They are shown only this once.\n  User: {FIRST_USER}\n  Password: {password}\n")
+    with transaction.atomic():  # a start that is killed before it shows the password makes no user
+        if password := create_first_user():
+            _say("\nSign in with these. They are shown only this once.")
+            _say(f"  User: {FIRST_USER}\n  Password: {password}\n")
     connection.close()
 
 
-def _watch(processes: Sequence[Process], backup: DailyBackup) -> NoReturn:
+def _watch(home: Home, processes: Sequence[Process], backup: DailyBackup) -> NoReturn:
+    watcher = Watcher(home, processes, _say)
     while True:
         time.sleep(1)
+        watcher.attend()
         backup.attend()
-        for process in processes:
-            if not process.alive:
-                _say(f"Restarting {process.name}, which stopped: see {process.log}")
-                process.stop()
-                process.start()

@@ -1,65 +1,89 @@
-"""One worker's attempt at one chunk: claim it, work, and commit only if it is still ours."""
+"""One worker's attempt at one chunk: claim it, work, and tell the input's faults from the machine's and our own."""
 
+import errno
 import logging
-import threading
+import time
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext, suppress
 
+from django.conf import settings
 from django.db import Error, InterfaceError, OperationalError, connection, transaction
-from django.db.models import Count, F, QuerySet
-from django.db.models.functions import Greatest, Now
+from django.db.models import F
+from django.db.models.functions import Now
+from psycopg import errors
 
 from linkage_core.errors import InputError, gettext_noop
-from linkserver.blobs.models import Blob
+from linkserver.blobs.room import DiskFull, require_room
 from linkserver.blobs.storage import store_arrays
-from linkserver.jobs.dispatch import dispatch_on_commit
+from linkserver.jobs.claim import Claim
+from linkserver.jobs.heartbeat import heartbeat
 from linkserver.jobs.kinds import Stage, Superseded, kind_of
 from linkserver.jobs.locks import chunk_lock
-from linkserver.jobs.models import ACTIVE, PREPARE, Chunk, Job, Status
-from linkserver.jobs.services import end_job
+from linkserver.jobs.logs import about_job
+from linkserver.jobs.models import PREPARE, Chunk, Job, Status
 
 MAX_ATTEMPTS = 3
-HEARTBEAT_SECONDS = 1
+MAX_WITH_EXCUSES = 10  # an input might bring down the database, or the whole machine
 CRASHED = gettext_noop("linkserver ran into a fault of its own. Nothing was lost; the job's log has the details.")
 GAVE_UP = gettext_noop("The work was interrupted %(count)s times, perhaps for lack of memory or disk space.")
+# PostgreSQL's classes of error that pass: a lost connection, a deadlock, a shutdown.
+PASSING = ("08", "40", "57")
 
 logger = logging.getLogger(__name__)
 
 
 def run_chunk(chunk_id: int) -> None:
     with chunk_lock(chunk_id) as locked:
-        chunk = Chunk.objects.filter(pk=chunk_id)
-        if locked and chunk.due().update(attempt=F("attempt") + 1, heartbeat_at=Now()):
-            Attempt(chunk.select_related("job").get()).run()
+        chunks = Chunk.objects.filter(pk=chunk_id)
+        if locked and chunks.due().update(attempt=F("attempt") + 1, heartbeat_at=Now()):
+            chunk = chunks.select_related("job").get()
+            with about_job(chunk.job_id):
+                Attempt(chunk).run()
 
 
 class Attempt:
     def __init__(self, chunk: Chunk) -> None:
         self.chunk, self.job = chunk, chunk.job
-        self.kind = kind_of(self.job)
+        self.claim, self.kind = Claim(chunk), kind_of(self.job)
         self.stage_name = self.job.stages[chunk.stage]
 
     def run(self) -> None:
-        if self.chunk.attempt > MAX_ATTEMPTS:
-            self._fail(InputError(GAVE_UP, count=MAX_ATTEMPTS), crashed=True)
+        try:
+            self._work_or_fail()
+        except Superseded:
+            logger.info("stopped: the job has ended, or another worker has the chunk")
+        except (OperationalError, InterfaceError) as error:
+            logger.warning("the database broke off the work: %s", error)
+            if _passes(error):
+                self._excuse_when_possible()
+        except SystemExit:  # the worker is being stopped
+            with suppress(Error):
+                self.claim.excuse()
+            raise
+
+    def _work_or_fail(self) -> None:
+        earlier = self.chunk.attempt - 1
+        if earlier - self.chunk.excused.bit_count() >= MAX_ATTEMPTS or earlier >= MAX_WITH_EXCUSES:
+            self.claim.fail(InputError(GAVE_UP, count=earlier), crashed=True)
             return
-        logger.info("job %s: %s, chunk %s", self.job.pk, self.stage_name, self.chunk.number)
+        logger.info("%s, chunk %s, attempt %s", self.stage_name, self.chunk.number, self.chunk.attempt)
         Job.objects.filter(pk=self.job.pk, status=Status.QUEUED).update(status=Status.RUNNING)
-        if self.chunk.attempt > 1:
+        if earlier:
             self.kind.log(gettext_noop("Taking up interrupted work (attempt %(number)s)."), number=self.chunk.attempt)
         try:
-            with self._heartbeat():
+            require_room()
+            with heartbeat(self.claim, self.kind):
                 self._work()
-        except Superseded:
-            logger.info("job %s: cancelled, or taken over by another worker", self.job.pk)
         except InputError as error:
-            self._fail(error)
-        except (OperationalError, InterfaceError):
-            logger.exception("job %s: the database failed; the reaper will send the chunk again", self.job.pk)
-        except Exception:
-            logger.exception("job %s: crashed", self.job.pk)
-            self._fail(InputError(CRASHED), crashed=True, details=traceback.format_exc())
+            self.claim.fail(error)
+        except Exception as error:
+            if _out_of_room(error):
+                self.claim.fail(DiskFull())
+            elif isinstance(error, Superseded | OperationalError | InterfaceError):
+                raise
+            else:
+                logger.exception("crashed")
+                self.claim.fail(InputError(CRASHED), crashed=True, details=traceback.format_exc())
 
     def _work(self) -> None:
         if self.stage_name == PREPARE:
@@ -69,7 +93,7 @@ class Attempt:
         with transaction.atomic() if stage.writes else nullcontext():
             arrays = stage.run(self.chunk.number)
             with transaction.atomic():
-                self._finish(None if arrays is None else store_arrays(arrays))
+                self.claim.finish(None if arrays is None else store_arrays(arrays))
 
     def _plan(self, _: int) -> None:
         self.kind.prepare()
@@ -82,66 +106,20 @@ class Attempt:
             for number in range(stage.chunks)
         )
 
-    def _finish(self, output: Blob | None) -> None:
-        self._lock_job()
-        if not self._still_ours().update(finished_at=Now(), output=output):
-            raise Superseded
-        self._show_progress(0)
-        if self._chunks_of_stage().filter(finished_at=None).exists():
-            return
-        if self.chunk.stage + 1 == len(self.job.stages):
-            end_job(self.job, Status.SUCCEEDED)
-        else:
-            Job.objects.filter(pk=self.job.pk).update(stage=self.chunk.stage + 1)
-            dispatch_on_commit()
-
-    @transaction.atomic
-    def _fail(self, error: InputError, crashed: bool = False, details: str = "") -> None:
-        self._lock_job()
-        if self._still_ours().exists():
-            end_job(self.job, Status.FAILED, error, crashed)
-            self.kind.log(error.template, **error.values)
-            if details:
-                self.kind.log("%(details)s", details=details)
-
-    def _lock_job(self) -> None:
-        """Chunks end one at a time, so exactly one of them sees that it is the stage's last."""
-        Job.objects.select_for_update(no_key=True).filter(pk=self.job.pk).exists()
-
-    def _still_ours(self) -> QuerySet[Chunk]:
-        return Chunk.objects.filter(
-            pk=self.chunk.pk, attempt=self.chunk.attempt, finished_at=None, job__status__in=ACTIVE
-        )
-
-    def _chunks_of_stage(self) -> QuerySet[Chunk]:
-        return Chunk.objects.filter(job=self.job, stage=self.chunk.stage)
-
-    def _show_progress(self, fraction_of_chunk: float) -> None:
-        counts = self._chunks_of_stage().aggregate(all=Count("id"), finished=Count("finished_at"))
-        stages_done = self.chunk.stage + (counts["finished"] + fraction_of_chunk) / counts["all"]
-        progress = min(stages_done / len(self.job.stages), 0.99)
-        Job.objects.filter(pk=self.job.pk, status__in=ACTIVE).update(progress=Greatest("progress", progress))
-
-    @contextmanager
-    def _heartbeat(self) -> Iterator[None]:
-        """A thread with a connection of its own, so that its writes are seen while the work's transaction is open."""
-        stop = threading.Event()
-
-        def beat() -> None:
-            while not stop.wait(HEARTBEAT_SECONDS):
-                try:
-                    if not self._still_ours().update(heartbeat_at=Now()):
-                        self.kind.superseded = True
-                    elif self.kind.fraction:
-                        self._show_progress(self.kind.fraction)
-                except Error:
-                    connection.close()  # the next beat connects again
+    def _excuse_when_possible(self) -> None:
+        for _ in range(settings.FROZEN_SECONDS):
             connection.close()
+            with suppress(Error):
+                self.claim.excuse()
+                return
+            time.sleep(1)
 
-        thread = threading.Thread(target=beat, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            stop.set()
-            thread.join()
+
+def _passes(error: Exception) -> bool:
+    state = getattr(error.__cause__, "sqlstate", None)
+    return state is None or state.startswith(PASSING)
+
+
+def _out_of_room(error: Exception) -> bool:
+    on_our_disk = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return on_our_disk or isinstance(error.__cause__, errors.DiskFull)

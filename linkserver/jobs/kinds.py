@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from django.utils.translation import gettext as _
@@ -37,6 +38,7 @@ class JobKind(ABC):
     name: ClassVar[str]
     title: ClassVar["StrOrPromise"]
     stage_titles: ClassVar[Mapping[str, "StrOrPromise"]] = {}
+    kept_for: ClassVar[timedelta] = timedelta(days=90)  # after it ends, and for as long as anything refers to it
 
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -79,6 +81,10 @@ _KINDS: dict[str, type[JobKind]] = {}
 def register(kind: Kind) -> Kind:
     _KINDS[kind.name] = kind
     return kind
+
+
+def all_kinds() -> list[type[JobKind]]:
+    return list(_KINDS.values())
 
 
 def kind_of(job: Job) -> JobKind:

@@ -1,9 +1,15 @@
 """A session advisory lock per chunk. PostgreSQL frees it the moment that its worker dies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import Error, connection
+
+_HOLDERS = """
+    SELECT classid::bigint << 32 | objid::bigint AS chunk, pid FROM pg_locks
+    WHERE locktype = 'advisory' AND objsubid = 1 AND granted
+      AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+"""
 
 
 @contextmanager
@@ -23,16 +29,15 @@ def chunk_lock(chunk_id: int) -> Iterator[bool]:
 def lock_holders() -> dict[int, int]:
     """The process id of the database session that holds each locked chunk."""
     with connection.cursor() as cursor:
-        cursor.execute(
-            """
-            SELECT classid::bigint << 32 | objid::bigint, pid FROM pg_locks
-            WHERE locktype = 'advisory' AND objsubid = 1 AND granted
-              AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-            """
-        )
+        cursor.execute(_HOLDERS)
         return dict(cursor.fetchall())
 
 
-def end_session(pid: int) -> None:
+def end_sessions(chunk_ids: Iterable[int]) -> None:
+    """Roll back what other workers are doing on these chunks, which frees every lock that they hold."""
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_terminate_backend(%s)", [pid])
+        cursor.execute(
+            f"SELECT pg_terminate_backend(pid) FROM ({_HOLDERS}) AS held"
+            " WHERE chunk = ANY(%s::bigint[]) AND pid <> pg_backend_pid()",
+            [list(chunk_ids)],
+        )

@@ -68,6 +68,11 @@ class ChunkQuerySet(models.QuerySet["Chunk"]):
         unfinished = self.filter(finished_at=None, job__status__in=ACTIVE, stage=models.F("job__stage"))
         return unfinished.exclude(job__waits_for__status__in=ACTIVE).exclude(job__not_before__gt=Now())
 
+    def excuse(self, attempt: int | None = None) -> None:
+        """Note that an attempt, by default the latest, was cut short through no fault of the input's."""
+        bit = models.Value(1).bitleftshift(attempt or models.F("attempt"))
+        self.update(excused=models.F("excused").bitor(bit))
+
 
 class Chunk(models.Model):
     """The unit that one worker takes, and that is done again if the worker dies."""
@@ -76,6 +81,7 @@ class Chunk(models.Model):
     stage = models.IntegerField()  # a position in the job's stages
     number = models.IntegerField()
     attempt = models.IntegerField(default=0)
+    excused = models.IntegerField(db_default=0)  # a bit for each attempt, since several processes may excuse the same
     sent_at = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True)  # set from a claim until the reaper gives it up
     finished_at = models.DateTimeField(null=True)

@@ -36,22 +36,21 @@ def pulse() -> None:
 
 
 class Watch:
-    """It times silences by its own steady clock, so that waking a laptop does not make every process look frozen."""
+    """Ask it once a second. It counts those looks and reads no clock, since the watcher may have been asleep too."""
 
     def __init__(self) -> None:
-        self._last: dict[int, tuple[int, float]] = {}  # each process's latest pulse, and when we first saw it
+        self._last: dict[int, tuple[int, int]] = {}  # each process's latest pulse, and how many looks have seen it
 
     def frozen(self, pids: Collection[int]) -> list[int]:
         for gone in self._last.keys() - pids:
             del self._last[gone]
             _file(gone).unlink(missing_ok=True)
-        now = time.monotonic()
         for pid in pids:
             with suppress(OSError):
                 touched = _file(pid).stat().st_mtime_ns
-                if pid not in self._last or self._last[pid][0] != touched:
-                    self._last[pid] = touched, now
-        return [pid for pid, (_, seen) in self._last.items() if now - seen > settings.FROZEN_SECONDS]
+                before, looks = self._last.get(pid, (0, 0))
+                self._last[pid] = touched, looks + 1 if touched == before else 1
+        return [pid for pid, (_, looks) in self._last.items() if looks > settings.FROZEN_SECONDS]
 
 
 def _file(pid: int) -> Path:

@@ -1,5 +1,6 @@
 """Starting and ending jobs."""
 
+import logging
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
@@ -14,7 +15,11 @@ from linkage_core.errors import InputError, gettext_noop
 from linkserver.accounts.permissions import require
 from linkserver.jobs.dispatch import dispatch_on_commit
 from linkserver.jobs.kinds import JobKind, kind_of
+from linkserver.jobs.locks import end_sessions
+from linkserver.jobs.logs import about_job
 from linkserver.jobs.models import ACTIVE, PREPARE, Job, Status
+
+logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
@@ -25,6 +30,7 @@ def start_job(
     job = Job.objects.create(kind=kind.name, subject=subject, arguments=arguments, stages=[PREPARE], created_by=user)
     job.waits_for.add(*waits_for)
     job.chunks.create(stage=0, number=0)
+    _log_on_commit(job, f"queued ({kind.name})")
     dispatch_on_commit()
     return job
 
@@ -57,7 +63,14 @@ def end_job(job: Job, status: Status, error: InputError | None = None, crashed: 
         changes |= {"error_template": error.template, "error_values": error.values}
     if not Job.objects.filter(pk=job.pk, status__in=ACTIVE).update(**changes):
         return False
+    # A worker that is still at it may hold rows that the cleaning needs.
+    end_sessions(job.chunks.filter(finished_at=None).values_list("pk", flat=True))
     job.refresh_from_db()
+    _log_on_commit(job, f"{status}: {str(error)!r}" if error else status)
     kind_of(job).clean_up()
     dispatch_on_commit()  # other jobs may have been waiting for this one
     return True
+
+
+def _log_on_commit(job: Job, event: str) -> None:
+    transaction.on_commit(about_job(job.pk)(lambda: logger.info("%s", event)))

@@ -7,12 +7,14 @@ from contextlib import suppress
 from typing import Any
 
 from celery import signals
-from django.db import close_old_connections
+from celery.worker import state
+from django.db import Error, close_old_connections
 
 from linkserver.celery import app
 from linkserver.jobs import attempt
 from linkserver.jobs.dispatch import TASK
 from linkserver.jobs.health import announce_worker
+from linkserver.jobs.models import Chunk
 from linkserver.jobs.pulse import Watch, every, pulse
 
 logger = logging.getLogger(__name__)
@@ -22,6 +24,13 @@ logger = logging.getLogger(__name__)
 def run_chunk(chunk_id: int) -> None:
     close_old_connections()  # PostgreSQL may have restarted since the last chunk
     attempt.run_chunk(chunk_id)
+
+
+@signals.worker_shutting_down.connect
+def excuse_running_chunks(**_: Any) -> None:
+    """Whoever stops a worker may not wait for its chunks."""
+    with suppress(Error):
+        Chunk.objects.filter(pk__in=[request.args[0] for request in state.active_requests]).excuse()
 
 
 @signals.worker_process_init.connect

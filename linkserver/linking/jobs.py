@@ -1,3 +1,4 @@
+from datetime import timedelta
 from functools import cached_property, partial
 
 from django.utils import timezone
@@ -8,12 +9,15 @@ from linkage_core.links import without_candidates
 from linkserver.jobs.kinds import JobKind, Stage, register
 from linkserver.jobs.models import Status
 from linkserver.jobs.outputs import discard_outputs
+from linkserver.jobs.pruning import pruner
 from linkserver.linking import storing
 from linkserver.linking.execution import Execution, execution_of
 from linkserver.linking.inputs import snapshot
 from linkserver.linking.models import Linkage, Run
 
 RECORDS_PER_STORED_CHUNK = 1000
+
+pruner(storing.delete_old_runs)
 
 
 @register
@@ -105,6 +109,7 @@ class Refit(RunLinkage):
 
     name = "refit"
     title = _("Learning from decisions")
+    kept_for = timedelta(hours=1)  # a day of reviewing leaves hundreds
 
 
 @register

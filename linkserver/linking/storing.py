@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import connection
-from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Greatest, Now
 
 from linkage_core.links import clusters
@@ -97,17 +97,23 @@ def _regrouped_during(run: Run) -> bool:
 
 
 def publish(run: Run) -> None:
-    earlier = Run.objects.filter(linkage=run.linkage_id).exclude(job__status__in=ACTIVE).defer("labels")
-    earlier.filter(kept_until__lt=Now()).exclude(pk=run.linkage.run_id or 0).delete()
     linkage = Linkage.objects.select_for_update(no_key=True).get(pk=run.linkage_id)
     if linkage.run and linkage.run.features_job and linkage.run.features_job_id != run.features_job_id:
         discard_outputs(linkage.run.features_job)
-    keep(earlier.filter(Q(pk=linkage.run_id) | Q(kept_until=None)), KEPT_FOR_PAGES)
+    keep(Run.objects.filter(pk=linkage.run_id or 0), KEPT_FOR_PAGES)
     Run.objects.filter(pk=run.pk).update(published_at=Now())
     linkage.run = run
     linkage.save(update_fields=["run"])
     list_decided_pairs(linkage)
     Publication.objects.get_or_create(linkage=linkage, **Link.objects.aggregate(last_link=Max("pk", default=0)))
+
+
+def delete_old_runs() -> None:
+    """Those that nobody sees or is still reading. A linkage's latest stays, since its page tells how that went."""
+    followed = Run.objects.filter(Exists(Run.objects.filter(linkage=OuterRef("linkage"), pk__gt=OuterRef("pk"))))
+    unseen = followed.exclude(Exists(Linkage.objects.filter(run=OuterRef("pk"))))
+    for run in unseen.exclude(job__status__in=ACTIVE).exclude(kept_until__gt=Now()).only("pk"):
+        run.delete()
 
 
 def keep(runs: QuerySet[Run], period: timedelta) -> None:

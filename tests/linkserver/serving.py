@@ -55,7 +55,7 @@ def eventually(condition):
 
 class Server:
     def __init__(self, home, **environment):
-        self.home = home
+        self.home, self.port = home, 0
         self.environment = os.environ | {
             "LINKSERVER_HOME": str(home),
             "LINKSERVER_SECRET_KEY": "",
@@ -67,12 +67,15 @@ class Server:
         command = [sys.executable, "-m", "linkserver", *map(str, arguments)]
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=PATIENCE)
 
-    def __enter__(self):
-        command = [sys.executable, "-m", "linkserver", "serve", "--port", "0"]
+    def launch(self):
+        command = [sys.executable, "-m", "linkserver", "serve", "--port", str(self.port)]
         self.process = subprocess.Popen(
             command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
         self.output = ""
+
+    def __enter__(self):
+        self.launch()
         for line in self.process.stdout:
             self.output += line
             if ready := re.search(r"ready at (http://\S+)/", line):

@@ -9,6 +9,7 @@ from linkage_core import link
 from linkage_core.tables.limits import MAX_CELL_LENGTH
 from linkserver.blobs.models import Blob
 from linkserver.dashboard.services import SAMPLE
+from linkserver.jobs.pruning import prune
 from linkserver.linking.evidence import pack, unpack
 from linkserver.linking.models import Linkage, Score
 from linkserver.linking.services import run_again
@@ -98,7 +99,7 @@ def test_a_cursor_stays_on_its_run_until_that_is_pruned(api, admin, linked):
     assert api.get(cursor).json() == second
 
     linkage.runs.filter(pk=linkage.run_id).update(kept_until=timezone.now() - timedelta(days=1))
-    api.wait(run_again(admin, linkage).pk)
+    prune()
     assert api.get(cursor).status_code == 410
     assert not Score.objects.filter(run=linkage.run_id).exists()
 

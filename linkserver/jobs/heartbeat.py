@@ -1,0 +1,61 @@
+"""A thread beside the work, which says that it is alive, shows its progress, and stops it when it is not wanted."""
+
+import logging
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import copy_context
+
+from django.db import Error, connection
+
+from linkserver.blobs.room import DiskFull, require_room
+from linkserver.jobs.claim import Claim
+from linkserver.jobs.kinds import JobKind
+
+BEAT_SECONDS = 0.2
+GRACE_SECONDS = 0.3  # for the work to stop by itself, which keeps the process and the libraries that it has loaded
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def heartbeat(claim: Claim, kind: JobKind) -> Iterator[None]:
+    """The thread has a connection of its own, so that its writes are seen while the work's transaction is open."""
+    over = threading.Event()
+
+    def keep_beating() -> None:
+        while not (kind.superseded or over.wait(BEAT_SECONDS)):
+            try:
+                kind.superseded = not _beat(claim, kind.fraction)
+            except Error:
+                connection.close()  # the next beat connects again
+        connection.close()
+        if not over.wait(GRACE_SECONDS):
+            logger.info("leaving this process, to stop work that is no longer wanted")
+            os._exit(1)  # nothing else interrupts compiled code. Celery starts another process
+
+    thread = threading.Thread(target=copy_context().run, args=[keep_beating], daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()
+
+
+def _beat(claim: Claim, fraction: float) -> bool:
+    """Whether the work should go on."""
+    if not claim.renew():
+        if claim.finished:  # all that remains is to send the next chunks
+            return True
+        claim.excuse()
+        return False
+    try:
+        require_room()
+    except DiskFull as error:
+        claim.fail(error)
+        return False
+    if fraction:
+        claim.show_progress(fraction)
+    return True
