@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 NOT_INSTALLED := { echo "Could not install the Python packages: check the network and try again." >&2; exit 1; }
 CORE := $(shell find linkage_core -name '*.py' -o -name '*.json' -o -name '*.csv')
 
-.PHONY: run install test test-slow lint messages constraints
+.PHONY: run install test test-slow lint messages constraints release-fixture
 
 # Options go in ARGS: make run ARGS="--port 8080"
 run: install
@@ -34,6 +34,10 @@ messages: .venv/installed
 constraints: .venv/tools-installed
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
 
+# Saves a small backup and the exported models of this version, which the tests of every later one open.
+release-fixture: install .venv/tools-installed
+	$(BIN)/python -m tests.linkserver.operating.releasing
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "linkserver needs Python 3.11 or later: name one, as in make run PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
@@ -48,7 +52,12 @@ $(BIN)/pip:
 	@$(PIP) --constraint constraints.txt --editable '.[dev]' || $(NOT_INSTALLED)
 	@touch $@
 
-.venv/warmed-up: .venv/installed $(CORE)
+# Numba does not notice that a kernel which another file's kernel calls has changed.
+.venv/kernels-cleared: $(shell grep -rl --include='*.py' njit linkage_core) | $(BIN)/pip
+	@find linkage_core -name '*.nb[ic]' -delete
+	@touch $@
+
+.venv/warmed-up: .venv/installed .venv/kernels-cleared $(CORE)
 	@echo "Compiling the dictionaries and the kernels"
 	@$(BIN)/python -m linkage_core.warm_up
 	@touch $@

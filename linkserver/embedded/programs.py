@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+import time
 from pathlib import Path
 
 from linkage_core.errors import InputError
@@ -16,8 +17,11 @@ def installed(prefix: Path) -> bool:
 
 def install(prefix: Path) -> None:
     shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted attempt left
-    with readable_by_all():
-        asyncio.run(_download(prefix))
+    try:
+        with readable_by_all():
+            asyncio.run(_download(prefix))
+    finally:
+        time.sleep(0.2)  # Python may abort if it exits while rattler's thread is still handing over the result
     _receipt(prefix).write_text("\n".join(PACKAGES))
 
 
