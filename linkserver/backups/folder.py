@@ -4,12 +4,13 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
 from linkage_core.files import blaming
+from linkserver.blobs.room import require_room
 from linkserver.home import Home
 
 
@@ -53,11 +54,18 @@ def keep(home: Home, occasion: Occasion, parts: Iterable[bytes]) -> Path:
     if occasion in KEPT:
         for killed in home.backups.glob(f".linkserver-{occasion}-*.unfinished"):
             shutil.rmtree(killed)
-    write(parts, path)
+    write(_while_there_is_room(parts), path)
     if occasion in KEPT:
         for older in [other for other in kept(home, occasion) if other != path][KEPT[occasion] - 1 :]:
             older.unlink()
     return path
+
+
+def _while_there_is_room(parts: Iterable[bytes]) -> Iterator[bytes]:
+    """A backup must not fill the disk under the database."""
+    for part in parts:
+        require_room()
+        yield part
 
 
 def kept(home: Home, occasion: Occasion) -> list[Path]:

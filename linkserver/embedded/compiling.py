@@ -12,6 +12,6 @@ from linkserver.home import Home
 def compile_once(home: Home, say: Callable[[str], None]) -> None:
     if not is_warm():
         say("Compiling the Japanese dictionaries and the matching code (a minute or two, this once)")
-        with Process("the compiler", [*PYTHON, "linkage_core.warm_up"], home.logs / "compiler.log") as compiler:
-            if compiler.child.wait():
-                raise InputError("Could not compile: see %(log)s.", log=str(compiler.log))
+        compiler = Process("the compiler", [*PYTHON, "linkage_core.warm_up"], home.logs / "compiler.log")
+        if not compiler.run():
+            raise InputError("Could not compile: see %(log)s.", log=str(compiler.log))
