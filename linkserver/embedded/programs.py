@@ -12,7 +12,8 @@ PACKAGES = ["postgresql=18", "valkey-server=9"]
 
 
 def installed(prefix: Path) -> bool:
-    return _receipt(prefix).exists()
+    """The programs have their own path written into them, so a moved home needs them anew."""
+    return _receipt(prefix).exists() and _receipt(prefix).read_bytes() == bytes(prefix.resolve())
 
 
 def install(prefix: Path) -> None:
@@ -22,7 +23,7 @@ def install(prefix: Path) -> None:
             asyncio.run(_download(prefix))
     finally:
         time.sleep(0.2)  # Python may abort if it exits while rattler's thread is still handing over the result
-    _receipt(prefix).write_text("\n".join(PACKAGES))
+    _receipt(prefix).write_bytes(bytes(prefix.resolve()))
 
 
 def _receipt(prefix: Path) -> Path:

@@ -1,3 +1,4 @@
+import shutil
 import socket
 import subprocess
 from urllib.parse import quote
@@ -6,6 +7,7 @@ import pytest
 from django.conf import settings
 from django.db import connection
 
+from linkserver.embedded import programs
 from tests.linkserver.serving import LEFT, Client, Server
 
 
@@ -57,6 +59,11 @@ def test_database_url_and_redis_url_replace_the_embedded_programs(server, new_ho
         dataset = api.upload(LEFT)
         assert (dataset["id"], api.wait(dataset["job"])["status"]) == (1, "succeeded")
     assert not (new_home / "programs").exists()
+
+
+def test_a_moved_home_needs_its_programs_anew(server, tmp_path):
+    shutil.copy(settings.HOME.programs / "installed.txt", tmp_path)
+    assert programs.installed(settings.HOME.programs) and not programs.installed(tmp_path)
 
 
 def test_a_second_start_on_one_home(server):
