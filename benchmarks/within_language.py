@@ -27,8 +27,8 @@ ROUNDS, EACH_ROUND, HANDFUL = 10, 20, 5
 class WithoutCrf(WithinLanguage):
     def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> list[np.ndarray]:
         general, by_field = pair_features(aligner, ours, theirs)
-        by_field[..., -ALIGNED_PER_FIELD:] = 0
-        return [*(value * (name in UNALIGNED) for name, value in general.items()), *by_field.transpose(1, 0, 2)]
+        by_field[-ALIGNED_PER_FIELD:] = 0
+        return [*(value * (name in UNALIGNED) for name, value in general.items()), *by_field.swapaxes(0, 1)]
 
 
 class Trial:

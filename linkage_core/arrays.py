@@ -14,6 +14,19 @@ def concatenate(chunks: Sequence[Arrays]) -> Arrays:
     return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
 
 
+def gather(chunks: Iterable[Arrays]) -> Arrays:
+    """As `concatenate`, for chunks of the same types that arrive one by one. It never holds them twice."""
+    chunks = iter(chunks)
+    whole = next(chunks)
+    for at, chunk in enumerate(chunks):
+        for name, array in chunk.items():
+            grown = whole[name] if at else whole[name].copy()
+            grown.resize((len(grown) + len(array), *array.shape[1:]), refcheck=False)
+            np.copyto(grown[len(grown) - len(array) :], array, "equiv")
+            whole = whole | {name: grown}
+    return whole
+
+
 def select(arrays: Arrays, rows: np.ndarray | slice) -> Arrays:
     """The same rows of every array."""
     return {name: array[rows] for name, array in arrays.items()}

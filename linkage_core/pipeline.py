@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, concatenate
+from linkage_core.arrays import Arrays, concatenate, gather
 from linkage_core.methods import method_for
 from linkage_core.methods.learning import LearningMethod
 from linkage_core.methods.method import Method
@@ -82,5 +82,5 @@ def run(plan: Sequence[Stage], done: Results | None = None) -> Results:
     results = dict(done or {})
     for stage in plan:
         if stage.name not in results:
-            results[stage.name] = concatenate([stage.run(results, chunk) for chunk in range(stage.chunks)])
+            results[stage.name] = gather(stage.run(results, chunk) for chunk in range(stage.chunks))
     return results

@@ -35,9 +35,7 @@ class CrfSvm(WithinLanguage):
         sides = []
         for direction in (ours, theirs):
             found = measured(aligner, direction)[0]
-            sides.append(
-                np.column_stack([direction.alignment.features, *(found[name] for name in HEURISTICS + EXTENSIONS)])
-            )
+            sides.append(np.vstack([direction.alignment.features.T, *map(found.__getitem__, HEURISTICS + EXTENSIONS)]))
         return [cosines(aligner.analysis.keys, ours.records, theirs.records), np.minimum(*sides), np.maximum(*sides)]
 
     def log_odds(self, pairs: Arrays) -> np.ndarray:

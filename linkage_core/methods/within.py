@@ -5,6 +5,7 @@ import numpy as np
 from linkage_core.alignment.model import Crf
 from linkage_core.arrays import Arrays
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.halves import halved
 from linkage_core.methods.method import Method
 from linkage_core.resolution.svm import sigmoid
 from linkage_core.retrieval.tfidf import neighbours
@@ -52,12 +53,13 @@ class WithinLanguage(Method):
     def align(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         aligner = self.aligner(terms)
         return aligner.each_block(
-            lambda *both: np.column_stack(self.features(aligner, *both)).astype(np.float16), *self.numbered(left, right)
+            lambda *both: halved(np.vstack(self.features(aligner, *both), dtype=np.float32)), *self.numbered(left, right)
         )
 
     def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> list[np.ndarray]:
+        """Each of shape (pairs,), or (features, pairs)."""
         general, by_field = pair_features(aligner, ours, theirs)
-        return [*general.values(), *by_field.transpose(1, 0, 2)]
+        return [*general.values(), *by_field.swapaxes(0, 1)]
 
     def resolve(self, terms: Arrays, pairs: Arrays) -> Arrays:
         log_odds = self.log_odds(pairs) if len(pairs["left"]) else np.zeros(0)

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from linkage_core.halves import clipped_products
 from linkage_core.threads import in_blocks
 
 ODDS_PER_MARGIN = 3.0  # the log-odds of a pair that lies on the margin, until `calibrate` measures them
@@ -51,9 +52,18 @@ class Svm:
         return basis
 
     def margins(self, features: np.ndarray) -> np.ndarray:
+        if features.dtype == np.float16 and not len(self.landmarks):
+            return self._linear_margins(features)
         weights = self.weights.astype(np.float32)
         blocks = in_blocks(lambda rows: self.basis(features[rows]) @ weights, len(features), 4096)
         return np.concatenate(blocks, dtype=np.float64)
+
+    def _linear_margins(self, features: np.ndarray) -> np.ndarray:
+        """The same, without standardising millions of rows first."""
+        weights, reach = self.weights[1:] / self.spread, MAX_SPREADS * self.spread
+        bounds = self.centre - reach, self.centre + reach
+        blocks = in_blocks(lambda rows: clipped_products(features[rows], *bounds, weights), len(features), 1 << 15)
+        return np.concatenate(blocks) + (self.weights[0] - self.centre @ weights)
 
     def log_odds(self, features: np.ndarray) -> np.ndarray:
         return self.slope * self.margins(features) + self.offset

@@ -1,5 +1,7 @@
 """Records as tf-idf vectors over any keys, and each record's nearest neighbours by cosine."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,9 @@ from linkage_core.threads import in_blocks
 
 BUDGET = 2500  # postings read for one record, rarest key first, so that common words cost no more as tables grow
 SHORTLIST = 150  # the records that share most of those keys get their full cosine
+STEPS = 256
+
+_spare: list[np.ndarray] = []
 
 
 class Vectors(NamedTuple):
@@ -74,34 +79,55 @@ def index(vectors: Vectors, first: int) -> Index:
     return Index(key_postings, posting, posting_value)
 
 
-@njit(cache=True, nogil=True)
 def cosines(vectors: Vectors, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """Quickest when pairs with the same left record are together."""
-    record_keys, key, value, key_count = vectors
-    dense, found = np.zeros(key_count[0], np.float32), np.zeros(len(left), np.float32)
+    with _zeros(vectors.key_count[0]) as dense:
+        return _cosines(vectors, left, right, dense)
+
+
+@contextmanager
+def _zeros(length: int) -> Iterator[np.ndarray]:
+    """Room that a kernel leaves as it found it. Clearing it anew for each block would make large tables quadratic."""
+    try:
+        room = _spare.pop()
+    except IndexError:
+        room = np.zeros(0, np.float32)
+    yield (room := room if len(room) >= length else np.zeros(length, np.float32))
+    _spare.append(room)
+
+
+@njit(cache=True, nogil=True)
+def _cosines(vectors: Vectors, left: np.ndarray, right: np.ndarray, dense: np.ndarray) -> np.ndarray:
+    record_keys, key, value = vectors.record_keys.view(np.uint64), vectors.key.view(np.uint32), vectors.value
+    found = np.empty(len(left), np.float32)
     for pair in range(len(left)):
+        own = range(record_keys[left[pair]], record_keys[left[pair] + 1])
         if pair == 0 or left[pair] != left[pair - 1]:
-            if pair:
-                for at in range(record_keys[left[pair - 1]], record_keys[left[pair - 1] + 1]):
-                    dense[key[at]] = 0
-            for at in range(record_keys[left[pair]], record_keys[left[pair] + 1]):
+            for at in own:
                 dense[key[at]] = value[at]
+        total = np.float32(0)
         for at in range(record_keys[right[pair]], record_keys[right[pair] + 1]):
-            found[pair] += dense[key[at]] * value[at]
+            total += dense[key[at]] * value[at]
+        found[pair] = total
+        if pair == len(left) - 1 or left[pair] != left[pair + 1]:
+            for at in own:
+                dense[key[at]] = 0
     return found
 
 
 @njit(cache=True, nogil=True)
-def _shortlists(vectors: Vectors, index: Index, start: int, stop: int, most: int) -> tuple[np.ndarray, np.ndarray]:
+def _shortlists(
+    vectors: Vectors, index: Index, start: int, stop: int, most: int, score: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """For each of some records, up to `most` others that share its rarer keys."""
     record_keys, key, value, _ = vectors
-    key_postings, posting, posting_value = index
-    score, touched = np.zeros(len(record_keys) - 1, np.float32), np.empty(BUDGET, np.int32)
+    key_postings, posting, posting_value = index.key_postings, index.posting.view(np.uint32), index.posting_value
+    touched, shared = np.empty(BUDGET + 1, np.uint32), np.empty(BUDGET + 1, np.float32)
     left, right = np.empty((stop - start) * most, np.int32), np.empty((stop - start) * most, np.int32)
     count = 0
     for record in range(start, stop):
         own = key[record_keys[record] : record_keys[record + 1]]
-        budget, found = BUDGET, 0
+        budget, found, score[record] = BUDGET, 0, 1  # so that it does not find itself
         for at in np.argsort(key_postings[own + 1] - key_postings[own], kind="mergesort"):
             first, last = key_postings[own[at]], key_postings[own[at] + 1]
             if last - first > budget:
@@ -114,19 +140,34 @@ def _shortlists(vectors: Vectors, index: Index, start: int, stop: int, most: int
                 last = first + budget
             budget -= last - first
             weight = value[record_keys[record] + at]
-            for other in range(first, last):
-                if posting[other] != record:
-                    if score[posting[other]] == 0:
-                        touched[found] = posting[other]
-                        found += 1
-                    score[posting[other]] += weight * posting_value[other]
-        kept = _highest(score[touched[:found]], most)
+            for other in range(np.uint64(first), np.uint64(last)):
+                touched[np.uint64(found)] = posting[other]
+                found += score[posting[other]] == 0
+                score[posting[other]] += weight * posting_value[other]
+        score[record] = 0
         for at in range(found):
-            if kept[at]:
+            shared[at], score[touched[at]] = score[touched[at]], 0
+        least, listed = _roughly_highest(shared[:found], most), 0
+        for at in range(found):
+            touched[listed], shared[listed] = touched[at], shared[at]
+            listed += shared[at] >= least
+        for at, kept in enumerate(_highest(shared[:listed], most)):
+            if kept:
                 left[count], right[count] = record, touched[at]
                 count += 1
-            score[touched[at]] = 0
     return left[:count], right[:count]
+
+
+@njit(cache=True, nogil=True)
+def _roughly_highest(scores: np.ndarray, wanted: int) -> float:
+    """A score that `wanted` of these, from 0 to 1, reach. A histogram is several times quicker than a partition."""
+    counts = np.zeros(STEPS + 1, np.int32)
+    for score in scores:
+        counts[min(np.uint32(score * STEPS), STEPS)] += 1
+    for step in range(STEPS, 0, -1):
+        if (wanted := wanted - counts[step]) <= 0:
+            return step / STEPS
+    return 0.0
 
 
 @njit(cache=True, nogil=True)
@@ -156,9 +197,11 @@ def _highest(scores: np.ndarray, most: int) -> np.ndarray:
 def neighbours(vectors: Vectors, index: Index, records: range, wanted: int) -> tuple[np.ndarray, np.ndarray]:
     """For each of `records`, the `wanted` nearest in the index, and any more that are closer than chance explains."""
     by_chance = 0.03 * max(np.log2(len(vectors.record_keys) / 250), 1)  # more records, more coincidences
+    most = max(SHORTLIST, wanted)
 
     def block(some: slice) -> np.ndarray:
-        left, right = _shortlists(vectors, index, records[some].start, records[some].stop, max(SHORTLIST, wanted))
+        with _zeros(len(vectors.record_keys)) as score:
+            left, right = _shortlists(vectors, index, records[some].start, records[some].stop, most, score)
         cosine = cosines(vectors, left, right)
         kept = _nearest(left, cosine, wanted) | (cosine > by_chance)
         return np.stack([left[kept], right[kept]])

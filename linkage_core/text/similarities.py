@@ -12,6 +12,8 @@ MIN_CLOSE_STRING = 0.66
 MAX_EDITS = 3
 MAX_DIFFERENCE = 2  # between whole numbers; others may differ by MAX_RATIO
 MAX_RATIO = 0.05
+HALF = 2048  # a code point is two digits in this base
+PLACES = 2 * HALF
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -28,27 +30,29 @@ def allowed_edits(longer: int) -> int:
     return min(int(longer * (1 - MIN_CLOSE_STRING)), MAX_EDITS) if longer > 3 else 0
 
 
-@njit(cache=True, nogil=True)
-def edit_distance(letters: np.ndarray, a: int, a_length: int, b: int, b_length: int, rows: np.ndarray) -> int:
-    """Insertions, deletions, substitutions and swaps of neighbours. `rows` is room to work in, 3 × (b_length + 1)."""
-    for j in range(b_length + 1):
-        rows[0, j] = j
-    older, old, new = 2, 0, 1
-    for i in range(1, a_length + 1):
-        rows[new, 0] = i
-        for j in range(1, b_length + 1):
-            same = letters[a + i - 1] == letters[b + j - 1]
-            best = min(rows[old, j] + 1, rows[new, j - 1] + 1, rows[old, j - 1] + (not same))
-            if (
-                i > 1
-                and j > 1
-                and letters[a + i - 1] == letters[b + j - 2]
-                and letters[a + i - 2] == letters[b + j - 1]
-            ):
-                best = min(best, rows[older, j - 2] + 1)
-            rows[new, j] = best
-        older, old, new = old, new, older
-    return rows[old, b_length]
+@njit(cache=True, nogil=True, inline="always")
+def edit_distance(letters: np.ndarray, a: int, a_length: int, b: int, b_length: int, places: np.ndarray) -> int:
+    """Insertions, deletions, substitutions and swaps of neighbours, by Hyyrö's bit vectors. `a` has 1 to 64 letters.
+
+    `places` is room to work in, PLACES zeros, and is left so. It says where in `a` each half of a code point occurs.
+    """
+    one = np.uint64(1)
+    for at in range(a_length):
+        places[letters[a + at] % HALF] |= one << np.uint64(at)
+        places[HALF + letters[a + at] // HALF] |= one << np.uint64(at)
+    up, down, diagonal, before = ~np.uint64(0), np.uint64(0), np.uint64(0), np.uint64(0)
+    distance, last = a_length, one << np.uint64(a_length - 1)
+    for at in range(b, b + b_length):
+        same = places[letters[at] % HALF] & places[HALF + letters[at] // HALF]
+        swapped = ((~diagonal & same) << one) & before
+        diagonal = (((same & up) + up) ^ up) | same | down | swapped
+        rises, falls = down | ~(diagonal | up), diagonal & up
+        distance += ((rises & last) != 0) - ((falls & last) != 0)
+        rises, falls = rises << one | one, falls << one
+        up, down, before = falls | ~(diagonal | rises), rises & diagonal, same
+    for at in range(a, a + a_length):
+        places[letters[at] % HALF] = places[HALF + letters[at] // HALF] = 0
+    return distance
 
 
 @njit(cache=True, nogil=True, inline="always")

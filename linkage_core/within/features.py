@@ -4,6 +4,7 @@ A measure has a value in each direction. The lower and the higher stand for them
 """
 
 import numpy as np
+from numba import njit
 
 from linkage_core.alignment.features import GENERAL
 from linkage_core.alignment.model import Crf
@@ -34,22 +35,22 @@ ALIGNED_PER_FIELD = 3
 
 
 def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> tuple[dict[str, np.ndarray], np.ndarray]:
-    """The general features by name, and those of each field, of shape (pairs, fields, PER_FIELD)."""
+    """The general features by name, and those of each field, of shape (PER_FIELD, fields, pairs)."""
     terms, vocabulary, statistics, keys, trigrams, _ = aligner.analysis
     width, left, right = len(aligner.fields), ours.records, theirs.records
     roles = np.array([field.role for field in aligner.fields])
 
     both = measured(aligner, ours), measured(aligner, theirs)
     sides, by_field = [side for side, _ in both], [own for _, own in both]
-    weights, shared = ([own[..., part] for own in by_field] for part in (FIELD_WEIGHT, FIELD_SHARED))
-    shares = [_ratio(own[..., FIELD_MATCHED], own[..., FIELD_WEIGHT]) for own in by_field]
+    weights, shared = ([own[part] for own in by_field] for part in (FIELD_WEIGHT, FIELD_SHARED))
+    shares = [_ratio(own[FIELD_MATCHED], own[FIELD_WEIGHT]) for own in by_field]
 
-    cells = [records[:, None].astype(np.int64) * width + np.arange(width) for records in (left, right)]
+    cells = [records.astype(np.int64) * width + np.arange(width)[:, None] for records in (left, right)]
     filled = (weights[0] > 0) & (weights[1] > 0)
     equal = filled & (statistics.value[cells[0]] == statistics.value[cells[1]])
     spelling = equal.astype(np.float32)
     spelling[filled & ~equal] = spelling_likeness(terms, vocabulary, *(own[filled & ~equal] for own in cells))
-    gap = _gaps(statistics.extent[cells[0]], statistics.extent[cells[1]], roles == Role.DATE)
+    gap = _gaps(statistics.extent, cells[0], cells[1], roles == Role.DATE)
     low, high, common = np.minimum(*shares) * filled, np.maximum(*shares) * filled, np.minimum(*shared)
     equal_rarity = equal * statistics.value_rarity[cells[0]]
 
@@ -57,40 +58,40 @@ def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> tuple
         "cosine": cosines(keys, left, right),
         "title trigrams": cosines(trigrams, left, right),
         "only a number differs": sides[0].pop("renumbered") & sides[1].pop("renumbered"),
-        "title spelling": spelling[:, 0],
-        "title equal": equal_rarity[:, 0],
-        "title missing": ~filled[:, 0],
-        "equal fields": _ratio(equal[:, 1:].sum(1), filled[:, 1:].sum(1)),
-        "rarest equal field": equal_rarity[:, 1:].max(1, initial=0),
-        "date gap": gap[:, roles == Role.DATE].max(1, initial=0),
-        "quantity gap": gap[:, roles != Role.DATE].max(1, initial=0),
+        "title spelling": spelling[0],
+        "title equal": equal_rarity[0],
+        "title missing": ~filled[0],
+        "equal fields": _ratio(equal[1:].sum(0), filled[1:].sum(0)),
+        "rarest equal field": equal_rarity[1:].max(0, initial=0),
+        "date gap": gap[roles == Role.DATE].max(0, initial=0),
+        "quantity gap": gap[roles != Role.DATE].max(0, initial=0),
     }
     for name in sides[0]:
         features[f"low {name}"] = np.minimum(sides[0][name], sides[1][name])
         features[f"high {name}"] = np.maximum(sides[0][name], sides[1][name])
-    at_stake = np.minimum(np.minimum(*weights), 1)[:, 1:]
-    agreement = np.maximum(high, (2 * spelling - 1).clip(0))[:, 1:]
+    at_stake = np.minimum(np.minimum(*weights), 1)[1:]
+    agreement = np.maximum(high, (2 * spelling - 1).clip(0))[1:]
     people = (roles == Role.ARTIST)[1:]
     features |= {
-        "shared weight": np.log1p(np.minimum(shared[0].sum(1), shared[1].sum(1))),
-        "shared title weight": np.log1p(common[:, 0]),
-        "shared weight elsewhere": np.log1p(common[:, 1:].sum(1)),
-        "agreeing fields": np.log1p((at_stake * agreement).sum(1)),
-        "disagreeing fields": np.log1p((at_stake * (1 - agreement)).sum(1)),
-        "conflicting fields": _ratio((at_stake * (agreement < CONFLICT)).sum(1), at_stake.sum(1) + 0.5),
-        "people agree": (at_stake * agreement)[:, people].max(1, initial=0),
-        "people disagree": (at_stake * (1 - agreement))[:, people].max(1, initial=0),
+        "shared weight": np.log1p(np.minimum(shared[0].sum(0), shared[1].sum(0))),
+        "shared title weight": np.log1p(common[0]),
+        "shared weight elsewhere": np.log1p(common[1:].sum(0)),
+        "agreeing fields": np.log1p((at_stake * agreement).sum(0)),
+        "disagreeing fields": np.log1p((at_stake * (1 - agreement)).sum(0)),
+        "conflicting fields": _ratio((at_stake * (agreement < CONFLICT)).sum(0), at_stake.sum(0) + 0.5),
+        "people agree": (at_stake * agreement)[people].max(0, initial=0),
+        "people disagree": (at_stake * (1 - agreement))[people].max(0, initial=0),
     }
-    return features, np.stack([filled, equal, equal_rarity, spelling, gap, low, high, np.log1p(common)], axis=2)
+    return features, np.stack([filled, equal, equal_rarity, spelling, gap, low, high, np.log1p(common)])
 
 
 def measured(aligner: Aligner, direction: Direction) -> tuple[Arrays, np.ndarray]:
-    """One direction's measures by name, and each field's, of shape (pairs, fields, 3)."""
+    """One direction's measures by name, and each field's, of shape (3, fields, pairs)."""
     _, records, others, matches, alignment = direction
     analysed = *aligner.analysis[:3], len(aligner.fields)
     found, by_field = measure(matches, alignment.labels, records, *analysed)
-    title_weight, title_matched = by_field[:, 0, FIELD_WEIGHT], by_field[:, 0, FIELD_MATCHED]
-    side = dict(zip(MEASURES, found.T, strict=True)) | _crf_sums(aligner.crf, alignment.features)
+    title_weight, title_matched = by_field[FIELD_WEIGHT, 0], by_field[FIELD_MATCHED, 0]
+    side = dict(zip(MEASURES, found, strict=True)) | _crf_sums(aligner.crf, alignment.features)
     side["share"] = _ratio(side["matched weight"], side["weight"])
     side["squared share"] = _ratio(side.pop("matched squared weight"), side.pop("squared weight"))
     side["title share"] = _ratio(title_matched, title_weight)
@@ -138,15 +139,21 @@ def _crf_sums(crf: Crf, sums: np.ndarray) -> dict[str, np.ndarray]:
             ] = 1
         elif previous is None:
             member[at, -1] = 1
-    return dict(zip(groups, (sums @ member).T, strict=True))
+    return dict(zip(groups, (member.T @ sums.T).astype(np.float32), strict=True))
 
 
 def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     return part / np.maximum(whole, 1e-6)
 
 
-def _gaps(ours: np.ndarray, theirs: np.ndarray, is_date: np.ndarray) -> np.ndarray:
+@njit(cache=True, nogil=True)
+def _gaps(extent: np.ndarray, ours: np.ndarray, theirs: np.ndarray, is_date: np.ndarray) -> np.ndarray:
     """From 0 to 1: how far apart two dates are in years, or two quantities in proportion. 0 where one is unknown."""
-    later, earlier = np.maximum(ours[..., 0], theirs[..., 0]), np.minimum(ours[..., 1], theirs[..., 1])
-    apart = (later - earlier).clip(0)
-    return np.nan_to_num(apart / np.where(is_date, apart + 2, np.maximum(later, 1e-6)))
+    gaps = np.zeros(ours.shape, np.float32)
+    for field, pair in np.ndindex(ours.shape):
+        a, b = ours[field, pair], theirs[field, pair]
+        if not np.isnan(extent[a, 0] + extent[b, 0]):
+            later = max(extent[a, 0], extent[b, 0])
+            apart = max(later - min(extent[a, 1], extent[b, 1]), 0)
+            gaps[field, pair] = apart / (apart + 2 if is_date[field] else max(later, 1e-6))
+    return gaps

@@ -7,10 +7,8 @@ from numba import njit
 
 from linkage_core.alignment.matches import Matches
 from linkage_core.text.similarities import (
-    ABBREVIATION,
-    CLOSE_NUMBER,
-    CLOSE_STRING,
-    FULL,
+    MAX_EDITS,
+    PLACES,
     SIMILARITIES,
     abbreviates,
     allowed_edits,
@@ -18,9 +16,10 @@ from linkage_core.text.similarities import (
     count_bits,
     edit_distance,
 )
-from linkage_core.text.terms import MAX_LETTERS, NUMBER, Terms, Vocabulary
+from linkage_core.text.terms import NUMBER, Terms, Vocabulary
 
 KINDS = len(SIMILARITIES)
+REMEMBERED = 512  # words whose likenesses to one left record are kept
 TAKES_OTHER_TYPE = -1  # the field type of a string record's terms
 
 
@@ -34,61 +33,88 @@ class Likenesses(NamedTuple):
 
 @njit(cache=True, nogil=True)
 def compare(terms: Terms, vocabulary: Vocabulary, width: int, left: np.ndarray, right: np.ndarray) -> Likenesses:
-    cell_terms, word, _, _, _, cell_joins, joins = terms
-    word_letters, letters, shape, number, letter_set = vocabulary
-    first_terms, first_joins = cell_terms[::width], cell_joins[::width]
+    """Quickest when pairs with the same left record are together, since its candidates share many words."""
+    first_terms, first_joins = terms.cell_terms[::width], terms.cell_joins[::width]
     most = 0
     for pair in range(len(left)):
         a, b = left[pair], right[pair]
         ours = first_terms[a + 1] - first_terms[a] + first_joins[a + 1] - first_joins[a]
         most += ours * (first_terms[b + 1] - first_terms[b] + first_joins[b + 1] - first_joins[b])
-    spans, similarities = np.empty((most, 4), np.int32), np.empty((most + 1, KINDS), np.float32)
-    pair_likenesses, rows = np.zeros(len(left) + 1, np.int32), np.empty((3, MAX_LETTERS + 1), np.int64)
-    count = similarities[0] = 0
+    found = Likenesses(
+        np.zeros(len(left) + 1, np.int32), np.empty((most, 4), np.int32), np.empty((most, KINDS), np.float32)
+    )
+    room = np.full((REMEMBERED, 4), -1, np.int32), np.zeros(PLACES, np.uint64)
+    count = _compare(terms, vocabulary, first_terms, first_joins, left, right, found, room)
+    return Likenesses(found.pair_likenesses, found.spans[:count], found.similarities[:count])
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def _compare(
+    terms: Terms,
+    vocabulary: Vocabulary,
+    first_terms: np.ndarray,
+    first_joins: np.ndarray,
+    left: np.ndarray,
+    right: np.ndarray,
+    found: Likenesses,
+    room: tuple[np.ndarray, np.ndarray],
+) -> int:
+    """It allocates nothing, so Numba need not count references, which would take longer than comparing."""
+    word, joins = terms.word, terms.joins
+    word_letters, letters, shape, number, letter_set = vocabulary
+    pair_likenesses, spans, similarities = found
+    known, places = room  # a row of `known`: a left record, a word, and where their likenesses start and end
+    count = 0
     for pair in range(len(left)):
         a, b = left[pair], right[pair]
-        for x in range(first_terms[a], first_terms[a + 1]):
-            u = word[x]
-            u_length, u_set = word_letters[u + 1] - word_letters[u], letter_set[u]
-            for y in range(first_terms[b], first_terms[b + 1]):
-                v = word[y]
-                if u == v or number[u] == number[v]:
-                    similarities[count, FULL] = 1
-                else:
-                    short, long = (u, v) if u_length <= word_letters[v + 1] - word_letters[v] else (v, u)
+        for y in range(first_terms[b], first_terms[b + 1]):
+            v = word[y]
+            slot = v % REMEMBERED
+            if known[slot, 0] == a and known[slot, 1] == v:
+                for at in range(known[slot, 2], known[slot, 3]):
+                    _set(spans, count, spans[at, 0], spans[at, 1], y, y + 1)
+                    for kind in range(KINDS):
+                        similarities[count, kind] = similarities[at, kind]
+                    count += 1
+                continue
+            first, v_length, v_set = count, word_letters[v + 1] - word_letters[v], letter_set[v]
+            for x in range(first_terms[a], first_terms[a + 1]):
+                u = word[x]
+                full = u == v or number[u] == number[v]
+                abbreviation, close_string, close_number = False, 0.0, False
+                if not full:
+                    short, long = (u, v) if word_letters[u + 1] - word_letters[u] <= v_length else (v, u)
                     s, s_length = word_letters[short], word_letters[short + 1] - word_letters[short]
                     t, t_length = word_letters[long], word_letters[long + 1] - word_letters[long]
                     numbers = shape[u] == NUMBER and shape[v] == NUMBER
-                    like = numbers and close_numbers(number[u], number[v])
-                    if like:
-                        similarities[count, CLOSE_NUMBER] = 1
-                    if (
-                        not letter_set[short] & ~letter_set[long]
-                        and s_length < t_length
-                        and abbreviates(letters, s, s_length, shape[short], t, t_length, shape[long])
-                    ):
-                        similarities[count, ABBREVIATION], like = 1, True
-                    edits = allowed_edits(t_length - numbers)
-                    if edits and t_length - s_length <= edits and count_bits(u_set ^ letter_set[v]) <= 2 * edits:
-                        distance = edit_distance(letters, s, s_length, t, t_length, rows)
-                        if distance <= edits:
-                            similarities[count, CLOSE_STRING], like = 1 - distance / t_length, True
-                    if not like:
-                        continue
-                spans[count, 0], spans[count, 1], spans[count, 2], spans[count, 3] = x, x + 1, y, y + 1
-                count += 1
-                similarities[count] = 0
+                    close_number = numbers and close_numbers(number[u], number[v])
+                    if not letter_set[short] & ~letter_set[long] and s_length < t_length:
+                        abbreviation = abbreviates(letters, s, s_length, shape[short], t, t_length, shape[long])
+                    differing = count_bits(letter_set[u] ^ v_set)
+                    edits = allowed_edits(t_length - numbers) if differing <= 2 * MAX_EDITS else 0
+                    if edits and t_length - s_length <= edits and differing <= 2 * edits:
+                        distance = edit_distance(letters, s, s_length, t, t_length, places)
+                        close_string = (1 - distance / t_length) * (distance <= edits)
+                if full or abbreviation or close_string or close_number:
+                    _set(spans, count, x, x + 1, y, y + 1)
+                    _set(similarities, count, full, abbreviation, close_string, close_number)
+                    count += 1
+            _set(known, slot, a, v, first, count)
         for apart, whole, side in ((a, b, 0), (b, a, 2)):
             for join in range(first_joins[apart], first_joins[apart + 1]):
                 for term in range(first_terms[whole], first_terms[whole + 1]):
                     if word[term] == joins[join, 2]:
                         spans[count, side], spans[count, side + 1] = joins[join, 0], joins[join, 0] + joins[join, 1]
                         spans[count, 2 - side], spans[count, 3 - side] = term, term + 1
-                        similarities[count, FULL] = 1
+                        _set(similarities, count, 1, 0, 0, 0)
                         count += 1
-                        similarities[count] = 0
         pair_likenesses[pair + 1] = count
-    return Likenesses(pair_likenesses, spans[:count], similarities[:count])
+    return count
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def _set(table: np.ndarray, row: int, a: float, b: float, c: float, d: float) -> None:
+    table[row, 0], table[row, 1], table[row, 2], table[row, 3] = a, b, c, d
 
 
 @njit(cache=True, nogil=True)

@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 
 from linkage_core.alignment.matches import NULL, Matches
-from linkage_core.text.similarities import ABBREVIATION, CLOSE_NUMBER, CLOSE_STRING, FULL, edit_distance
-from linkage_core.text.terms import CODE, MAX_LETTERS, NUMBER, Terms, Vocabulary
+from linkage_core.text.similarities import ABBREVIATION, CLOSE_NUMBER, CLOSE_STRING, FULL, PLACES, edit_distance
+from linkage_core.text.terms import CODE, NUMBER, Terms, Vocabulary
 from linkage_core.within.analysis import Statistics
 
 MEASURES = (
@@ -51,6 +51,7 @@ FIELD_WEIGHT, FIELD_MATCHED, FIELD_SHARED = range(3)  # `shared` counts a match 
 ABBREVIATED, INITIAL_ALONE, NEAR_NUMBER = 0.75, 0.1, 0.25
 TELLING_NUMBER = 0.7  # a number in a title tells records apart even if it is common
 YEARS = 1400, 2100
+SHORT_CELL = 20  # letters
 
 
 @njit(cache=True, nogil=True)
@@ -63,16 +64,17 @@ def measure(
     statistics: Statistics,
     width: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Shapes (pairs, MEASURES) and (pairs, fields, 3)."""
+    """Shapes (MEASURES, pairs) and (3, fields, pairs)."""
     pair_terms, field_ids, _, _, start, end, _, _, similarities = matches
     cell_terms, word, shape, number = terms.cell_terms, terms.word, vocabulary.shape, vocabulary.number
     word_letters = vocabulary.word_letters
     rarity, weights, term_field = statistics.rarity, statistics.weight, statistics.term_field
-    found, by_field = np.zeros((len(records), COUNT), np.float32), np.zeros((len(records), width, 3), np.float32)
+    measures, by_field = np.empty((COUNT, len(records)), np.float32), np.zeros((3, width, len(records)), np.float32)
+    found = np.empty(COUNT, np.float32)
     taken = np.full(4096, -1, np.int32)  # more than a record has terms, so that positions cannot collide
     for pair in range(len(records)):
         first, length = cell_terms[records[pair] * width], pair_terms[pair + 1] - pair_terms[pair]
-        phrase, previous = 0.0, NULL
+        phrase, previous, found[:] = 0.0, NULL, 0
         for at in range(length):
             y, label = first + at, labels[pair_terms[pair] + at]
             own, weight, field = word[y], weights[y], term_field[y]
@@ -96,48 +98,50 @@ def measure(
                 common = rarity[own] if exact else strength * min(rarity[own], rarity[word[x]])
                 halves = exact and own != word[x] and previous != NULL and start[previous] == x
                 if taken[x % 4096] == pair and not halves:
-                    found[pair, CROWDED] += weight
+                    found[CROWDED] += weight
                     strength, common = strength * exact, common * exact
                 taken[x % 4096] = pair
             goes_on = at > 0 and field_ids[pair_terms[pair] + at - 1] >> 8 == field
             if label == NULL:
-                found[pair, UNMATCHED] += 1 / length
-                found[pair, IN_A_ROW] += (goes_on and previous == NULL) / length
-                found[pair, POSITION] += (1 - at / length) / length
+                found[UNMATCHED] += 1 / length
+                found[IN_A_ROW] += (goes_on and previous == NULL) / length
+                found[POSITION] += (1 - at / length) / length
                 phrase = weight + (phrase if goes_on and previous == NULL else 0)
-                found[pair, UNMATCHED_PHRASE] = max(found[pair, UNMATCHED_PHRASE], phrase)
+                found[UNMATCHED_PHRASE] = max(found[UNMATCHED_PHRASE], phrase)
                 if field == 0:
-                    found[pair, UNMATCHED_WORDS] += shape[own] != NUMBER
-                    found[pair, UNMATCHED_TITLE_PHRASE] = max(found[pair, UNMATCHED_TITLE_PHRASE], phrase)
-                    found[pair, RAREST_UNMATCHED] = max(found[pair, RAREST_UNMATCHED], rarity[own])
+                    found[UNMATCHED_WORDS] += shape[own] != NUMBER
+                    found[UNMATCHED_TITLE_PHRASE] = max(found[UNMATCHED_TITLE_PHRASE], phrase)
+                    found[RAREST_UNMATCHED] = max(found[RAREST_UNMATCHED], rarity[own])
             else:
                 in_order = goes_on and previous != NULL and start[previous] <= start[label] <= end[previous]
-                found[pair, TITLE_IN_ORDER] += strength * (field == 0 and in_order)
+                found[TITLE_IN_ORDER] += strength * (field == 0 and in_order)
                 phrase = weight * strength + (phrase if in_order else 0)
-                found[pair, MATCHED_PHRASE] = max(found[pair, MATCHED_PHRASE], phrase)
-                found[pair, RAREST_MATCHED] = max(found[pair, RAREST_MATCHED], common)
-            found[pair, WEIGHT] += weight
-            found[pair, MATCHED_WEIGHT] += weight * strength
-            found[pair, SQUARED] += weight**2
-            found[pair, MATCHED_SQUARED] += weight**2 * strength
-            by_field[pair, field, FIELD_WEIGHT] += weight
-            by_field[pair, field, FIELD_MATCHED] += weight * strength
-            by_field[pair, field, FIELD_SHARED] += weight * common / rarity[own]
-            found[pair, TITLE_TERMS] += field == 0
-            found[pair, TITLE_MATCHED] += strength * (field == 0)
+                found[MATCHED_PHRASE] = max(found[MATCHED_PHRASE], phrase)
+                found[RAREST_MATCHED] = max(found[RAREST_MATCHED], common)
+            found[WEIGHT] += weight
+            found[MATCHED_WEIGHT] += weight * strength
+            found[SQUARED] += weight**2
+            found[MATCHED_SQUARED] += weight**2 * strength
+            by_field[FIELD_WEIGHT, field, pair] += weight
+            by_field[FIELD_MATCHED, field, pair] += weight * strength
+            by_field[FIELD_SHARED, field, pair] += weight * common / rarity[own]
+            found[TITLE_TERMS] += field == 0
+            found[TITLE_MATCHED] += strength * (field == 0)
             if at == 0:
-                found[pair, FIRST_WORD] = strength
+                found[FIRST_WORD] = strength
             if YEARS[0] <= number[own] <= YEARS[1] and number[own] == int(number[own]):
-                found[pair, MATCHED_YEARS if exact else UNMATCHED_YEARS] = 1
+                found[MATCHED_YEARS if exact else UNMATCHED_YEARS] = 1
             if field == 0 and shape[own] == NUMBER:
                 same = exact or (label != NULL and similarities[label, ABBREVIATION] > 0)
-                found[pair, MATCHED_NUMBERS if same else UNMATCHED_NUMBERS] += rarity[own]
+                found[MATCHED_NUMBERS if same else UNMATCHED_NUMBERS] += rarity[own]
             elif field == 0 and shape[own] == CODE:
                 near = label != NULL and similarities[label, ABBREVIATION] > 0
                 kind = MATCHED_CODES if exact else NEAR_CODES if near else UNMATCHED_CODES
-                found[pair, kind] = max(found[pair, kind], rarity[own])
+                found[kind] = max(found[kind], rarity[own])
             previous = label
-    return found, by_field
+        for kind in range(COUNT):
+            measures[kind, pair] = found[kind]
+    return measures, by_field
 
 
 @njit(cache=True, nogil=True)
@@ -178,19 +182,22 @@ def replacements(
 
 @njit(cache=True, nogil=True)
 def spelling_likeness(terms: Terms, vocabulary: Vocabulary, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    """1 less the normalised edit distance of pairs of cells, or 0 where one is empty or longer than a term may be."""
+    """1 less the normalised edit distance of pairs of cells, or 0 where one is empty or long."""
     cell_terms, word, word_letters, letters = terms.cell_terms, terms.word, vocabulary.word_letters, vocabulary.letters
-    both, rows = np.empty(2 * MAX_LETTERS, np.uint32), np.empty((3, MAX_LETTERS + 1), np.int64)
+    both, places = np.empty(2 * SHORT_CELL, np.uint32), np.zeros(PLACES, np.uint64)
     found, lengths = np.zeros(len(ours), np.float32), np.zeros(2, np.int64)
     for pair in range(len(ours)):
-        for side, cell in enumerate((ours[pair], theirs[pair])):
-            lengths[side] = 0
+        for side in range(2):
+            cell, length = theirs[pair] if side else ours[pair], 0
             for term in range(cell_terms[cell], cell_terms[cell + 1]):
-                for at in range(word_letters[word[term]], word_letters[word[term] + 1]):
-                    if lengths[side] < MAX_LETTERS:
-                        both[side * MAX_LETTERS + lengths[side]] = letters[at]
-                    lengths[side] += 1
+                first, last = word_letters[word[term]], word_letters[word[term] + 1]
+                length += last - first
+                if length > SHORT_CELL:
+                    break
+                for at in range(first, last):
+                    both[side * SHORT_CELL + length - last + at] = letters[at]
+            lengths[side] = length
         longer = max(lengths[0], lengths[1])
-        if min(lengths[0], lengths[1]) > 0 and longer <= MAX_LETTERS // 2:
-            found[pair] = 1 - edit_distance(both, 0, lengths[0], MAX_LETTERS, lengths[1], rows) / longer
+        if min(lengths[0], lengths[1]) > 0 and longer <= SHORT_CELL:
+            found[pair] = 1 - edit_distance(both, 0, lengths[0], SHORT_CELL, lengths[1], places) / longer
     return found

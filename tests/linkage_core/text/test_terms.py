@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from linkage_core.text.similarities import edit_distance
+from linkage_core.text.similarities import PLACES, edit_distance
 from linkage_core.text.terms import cut
 
 
@@ -56,7 +56,7 @@ def test_any_text_gives_terms_inside_their_cells(cells):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.text("abc", max_size=8), st.text("abc", max_size=8))
+@given(st.text("abcࡡ浪", min_size=1, max_size=40), st.text("abcࡡ浪", max_size=40))
 def test_edit_distance_is_rapidfuzzs(a, b):
     letters = np.array([ord(letter) for letter in a + b], np.uint32)
-    assert edit_distance(letters, 0, len(a), len(a), len(b), np.empty((3, 9), np.int64)) == OSA.distance(a, b)
+    assert edit_distance(letters, 0, len(a), len(a), len(b), np.zeros(PLACES, np.uint64)) == OSA.distance(a, b)
