@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, concatenate, gather
+from linkage_core.arrays import Arrays, concatenate, gather, select
 from linkage_core.methods import method_for
 from linkage_core.methods.learning import LearningMethod
 from linkage_core.methods.method import Method
 from linkage_core.resolution.candidates import distinct_pairs, with_labelled_pairs
-from linkage_core.resolution.decide import decide
 from linkage_core.task import Task
 
 RECORDS_PER_CHUNK = 2000
@@ -27,17 +26,22 @@ class Stage(NamedTuple):
 
 def stages(task: Task, chosen: Method | None = None) -> list[Stage]:
     """`chosen` takes the place of the method that the task's settings name."""
+    from linkage_core.resolution.decide import decide  # it loads Numba, which importing the package must not
+
     method = chosen or method_for(task)
     learns = isinstance(method, LearningMethod)
     records = range(len(task.left))
     chunks = [records[start : start + RECORDS_PER_CHUNK] for start in records[::RECORDS_PER_CHUNK]]
+    candidates: Arrays = {}
 
     def retrieve(results: Results, chunk: int) -> Arrays:
         left, right = method.retrieve(results["analyse"], chunks[chunk])
         return {"left": left, "right": right}
 
     def align(results: Results, chunk: int) -> Arrays:
-        left, right = distinct_pairs(results["retrieve"], chunks[chunk])  # duplicates retrieve each other
+        if not candidates:  # duplicates retrieve each other
+            candidates.update(distinct_pairs(results["retrieve"]))
+        left, right = select(candidates, rows(candidates, chunk)).values()
         return {"left": left, "right": right, "features": method.align(results["analyse"], left, right)}
 
     def learn(results: Results, _: int) -> Arrays:

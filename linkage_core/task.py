@@ -1,5 +1,6 @@
 """Everything that a run depends on."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -89,11 +90,11 @@ class Task:
     @cached_property
     def labelled(self) -> Arrays:
         """`left`, `right` and `label` of each labelled pair whose records are still there, in order."""
-        left, right = ({id_: at for at, id_ in enumerate(table.ids)} for table in (self.left, self.other))
+        left, right = self.left.ids, self.other.ids
         pairs = {}
         for (left_id, right_id), label in self.labels.items():
-            if left_id in left and right_id in right:
-                pair = left[left_id], right[right_id]
-                pairs[(min(pair), max(pair)) if self.deduplicates else pair] = label
+            a, b = bisect_left(left, left_id), bisect_left(right, right_id)
+            if left_id in left[a : a + 1] and right_id in right[b : b + 1]:
+                pairs[(min(a, b), max(a, b)) if self.deduplicates else (a, b)] = label
         rows = np.array([(*pair, label) for pair, label in sorted(pairs.items())], np.int32).reshape(-1, 3)
         return {"left": rows[:, 0].copy(), "right": rows[:, 1].copy(), "label": rows[:, 2].astype(bool)}

@@ -13,3 +13,7 @@ def in_blocks(work: Callable[[slice], Result], length: int, block: int) -> list[
     blocks = [slice(start, min(start + block, length)) for start in range(0, max(length, 1), block)]
     with ThreadPoolExecutor(int(os.environ.get("LINKSERVER_THREADS", 0)) or os.cpu_count()) as pool:
         return list(pool.map(work, blocks))
+
+
+def side_by_side(*works: Callable[[], Result]) -> list[Result]:
+    return in_blocks(lambda one: works[one.start](), len(works), 1)

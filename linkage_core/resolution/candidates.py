@@ -11,11 +11,11 @@ def pair_keys(pairs: Arrays) -> np.ndarray:
     return (pairs["left"].astype(np.int64) << 32) | pairs["right"]
 
 
-def distinct_pairs(pairs: Arrays, records: range) -> tuple[np.ndarray, np.ndarray]:
-    """Those whose left record is one of `records`, each once, in order."""
-    keys = np.sort(pair_keys(select(pairs, (pairs["left"] >= records.start) & (pairs["left"] < records.stop))))
+def distinct_pairs(pairs: Arrays) -> Arrays:
+    """Each once, in order."""
+    keys = np.sort(pair_keys(pairs))
     keys = keys[np.diff(keys, prepend=-1) > 0]
-    return (keys >> 32).astype(np.int32), keys.astype(np.int32)
+    return {"left": (keys >> 32).astype(np.int32), "right": keys.astype(np.int32)}
 
 
 def is_among(pairs: Arrays, keys: np.ndarray) -> np.ndarray:
@@ -32,8 +32,10 @@ def with_labelled_pairs(method: Method, terms: Arrays, retrieved: Arrays) -> Arr
         retrieved = concatenate(
             [retrieved, missed | {"features": method.align(terms, missed["left"], missed["right"])}]
         )
-    keys, first = np.unique(pair_keys(retrieved), return_index=True)
-    pairs = retrieved if np.array_equal(first, np.arange(len(retrieved["left"]))) else select(retrieved, first)
+    keys, pairs = pair_keys(retrieved), retrieved
+    if not (np.diff(keys) > 0).all():
+        keys, first = np.unique(keys, return_index=True)
+        pairs = select(retrieved, first)
     label = np.full(len(keys), -1, np.int8)
     if method.task.no_partner:
         alone = np.array([id_ in method.task.no_partner for id_ in method.task.left.ids])

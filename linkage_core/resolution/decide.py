@@ -28,7 +28,7 @@ def decide(task: Task, scored: Arrays) -> Arrays:
     pairs["probability"] = pairs["probability"].round(6)
     labelled = is_among(pairs, pair_keys(task.labelled))
     listed = np.flatnonzero((pairs["rank"] <= task.settings.top) | pairs["match"] | (pairs["ask"] > 0) | labelled)
-    return select(pairs, listed[np.lexsort((pairs["rank"][listed], pairs["left"][listed]))])
+    return select(pairs, listed[np.argsort(pair_keys({"left": pairs["left"], "right": pairs["rank"]})[listed])])
 
 
 def _one_each(task: Task, scored: Arrays) -> np.ndarray:

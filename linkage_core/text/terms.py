@@ -1,7 +1,6 @@
 """Cutting cells into terms (the CRF paper's section 3.1): words, numbers, numerals, runs of kana and kanji."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -52,9 +51,11 @@ def cut(cells: Sequence[str], most: np.ndarray, people: np.ndarray) -> tuple[Ter
 
 def _read_spelled_numbers(vocabulary: Vocabulary) -> None:
     """Fifteen, fifteenth, 十五 and 拾五 are all 15."""
-    text = vocabulary.letters.tobytes().decode("utf-32-le", "surrogatepass")
-    for word, (start, end) in enumerate(pairwise(vocabulary.word_letters.tolist())):
-        spelled = text[start:end]
+    text, ends = vocabulary.letters.tobytes().decode("utf-32-le", "surrogatepass"), vocabulary.word_letters
+    first, last = (vocabulary.letters[at].astype(np.int64) for at in (ends[:-1], ends[1:] - 1))
+    outline = np.isin(first << 32 | last, [ord(word[0]) << 32 | ord(word[-1]) for word in NUMBER_WORDS])
+    for word in np.flatnonzero(outline | np.isin(first, list(map(ord, KANJI_NUMERALS)))).tolist():
+        spelled = text[ends[word] : ends[word + 1]]
         value = NUMBER_WORDS.get(spelled) if spelled.strip(KANJI_NUMERALS) else numerals.number(spelled)
         if value is not None:
             vocabulary.shape[word], vocabulary.number[word] = NUMBER, value

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from linkage_core.text.dates import parse_date
 from linkage_core.text.interning import MULTIPLIER, extended, intern
 from linkage_core.text.placeholders import says_nothing
 from linkage_core.text.terms import NUMBER, Terms, Vocabulary, cut
+from linkage_core.threads import side_by_side
 from linkage_core.within.fields import ABSENT, Field
 from linkage_core.within.keys import title_trigrams, word_keys
 
@@ -71,13 +73,14 @@ def analyse(tables: Sequence[Table], fields: Sequence[Field]) -> Analysis:
             untitled[:] = [value in read_as for value in written]
         if field.role is Role.DATE:
             years = {value: span for value in distinct if (span := parse_date(value))}
-            extent[:, at] = [years.get(value, (np.nan, np.nan)) for value in written]
+            places = {value: place for place, value in enumerate(years)}
+            spans = np.array([*years.values(), (np.nan, np.nan)])
+            extent[:, at] = spans[[places.get(value, -1) for value in written]]
             # 天保2年 is compared as 1831.
             read_as |= {it: " ".join(map(str, sorted(set(years[it])))) for it in filter(_JAPANESE.search, years)}
         cells[at::width] = written
-        if read_as:
-            cells[at::width] = [read_as.get(value, value) for value in written]
-            converted[at::width] = [len(value) * (value in read_as) for value in written]
+        for record in compress(range(records), map(read_as.__contains__, written)):
+            cells[record * width + at], converted[record * width + at] = read_as[written[record]], len(written[record])
 
     most = np.array([MAX_TERMS if at else MAX_TITLE_TERMS for at in range(width)])
     terms, vocabulary = cut(cells, most, np.array([field.role is Role.ARTIST for field in fields]))
@@ -89,8 +92,10 @@ def analyse(tables: Sequence[Table], fields: Sequence[Field]) -> Analysis:
     importance = np.minimum(1, PROSE * (lengths > 0).sum(0) / np.maximum(lengths.sum(0), 1))
     importance[0] = 1
     statistics = _statistics(terms, vocabulary, importance, extent.reshape(-1, 2), untitled)
-    keys = vectors(*word_keys(terms, vocabulary, statistics.value, importance))
-    trigrams = vectors(*title_trigrams(terms, vocabulary, width))
+    keys, trigrams = side_by_side(
+        lambda: vectors(*word_keys(terms, vocabulary, statistics.value, importance)),
+        lambda: vectors(*title_trigrams(terms, vocabulary, width)),
+    )
     return Analysis(terms, vocabulary, statistics, keys, trigrams, index(keys, records - len(tables[-1])))
 
 

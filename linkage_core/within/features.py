@@ -49,7 +49,8 @@ def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> tuple
     filled = (weights[0] > 0) & (weights[1] > 0)
     equal = filled & (statistics.value[cells[0]] == statistics.value[cells[1]])
     spelling = equal.astype(np.float32)
-    spelling[filled & ~equal] = spelling_likeness(terms, vocabulary, *(own[filled & ~equal] for own in cells))
+    differ = filled & ~equal
+    spelling[differ] = spelling_likeness(terms, vocabulary, statistics.value, cells[0][differ], cells[1][differ])
     gap = _gaps(statistics.extent, cells[0], cells[1], roles == Role.DATE)
     low, high, common = np.minimum(*shares) * filled, np.maximum(*shares) * filled, np.minimum(*shared)
     equal_rarity = equal * statistics.value_rarity[cells[0]]
@@ -130,16 +131,14 @@ _UNBOUNDED = {
 
 def _crf_sums(crf: Crf, sums: np.ndarray) -> dict[str, np.ndarray]:
     """Equations 9 and 10, added up in groups that do not depend on the model's own list of features."""
-    groups = [*SIMILARITIES, "in order", "reversed", "in the same field"]
-    member = np.zeros((len(crf.features), len(groups)))
-    for at, (field_type, similarity, previous, difference) in enumerate(crf.features):
+    names = [*SIMILARITIES, "in order", "reversed", "in the same field"]
+    groups = {name: np.zeros(len(sums), np.float32) for name in names}
+    for own, (field_type, similarity, previous, difference) in zip(sums.T, crf.features, strict=True):
         if field_type == GENERAL:
-            member[
-                at, groups.index(similarity if previous is None else "reversed" if difference < 0 else "in order")
-            ] = 1
+            groups[similarity if previous is None else "reversed" if difference < 0 else "in order"] += own
         elif previous is None:
-            member[at, -1] = 1
-    return dict(zip(groups, (member.T @ sums.T).astype(np.float32), strict=True))
+            groups["in the same field"] += own
+    return groups
 
 
 def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:

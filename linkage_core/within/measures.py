@@ -181,12 +181,18 @@ def replacements(
 
 
 @njit(cache=True, nogil=True)
-def spelling_likeness(terms: Terms, vocabulary: Vocabulary, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+def spelling_likeness(terms: Terms, vocabulary: Vocabulary, value: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     """1 less the normalised edit distance of pairs of cells, or 0 where one is empty or long."""
     cell_terms, word, word_letters, letters = terms.cell_terms, terms.word, vocabulary.word_letters, vocabulary.letters
     both, places = np.empty(2 * SHORT_CELL, np.uint32), np.zeros(PLACES, np.uint64)
     found, lengths = np.zeros(len(ours), np.float32), np.zeros(2, np.int64)
+    latest = np.zeros(64, np.int64)  # a record's candidates repeat their values
     for pair in range(len(ours)):
+        slot = value[theirs[pair]] % len(latest)
+        earlier, latest[slot] = latest[slot], pair
+        if earlier < pair and ours[earlier] == ours[pair] and value[theirs[earlier]] == value[theirs[pair]]:
+            found[pair] = found[earlier]
+            continue
         for side in range(2):
             cell, length = theirs[pair] if side else ours[pair], 0
             for term in range(cell_terms[cell], cell_terms[cell + 1]):

@@ -5,12 +5,16 @@ import csv
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from linkage_core.api import ranking_stages
+from linkage_core.arrays import Arrays, select
 from linkage_core.exports.text import as_text
 from linkage_core.files import blaming
-from linkage_core.links import Link, links, without_candidates
+from linkage_core.links import without_candidates
 from linkage_core.methods import METHODS
 from linkage_core.tables import Role, Table
 from linkage_core.tables.options import listed
@@ -21,6 +25,7 @@ from linkserver.cli.task_options import add_task_arguments, input_files, task_fr
 
 HELP = "Link two files, or deduplicate one, without a server."
 IDS_SHOWN = 10
+BATCH = 100_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
         print("Without --mapping, word vectors are learned from the records' own titles.", file=sys.stderr)
     results = run_with_progress(ranking_stages(task))
     with blaming(out), out.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(_rows(task, links(task, results)))
+        csv.writer(file).writerows(chain.from_iterable(_rows(task, results["decide"])))
     matches = results["decide"]["match"].sum()
     print(f"Wrote {matches:,} {'match' if matches == 1 else 'matches'} and the runners-up to {out}.", file=sys.stderr)
     titles = {} if Role.ID in task.left.roles else _titles(task.left)
@@ -50,17 +55,28 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"No candidate for {', '.join(ids[:IDS_SHOWN])}{more}. {reason}", file=sys.stderr)
 
 
-def _rows(task: Task, found: Iterable[Link]) -> Iterator[Sequence[object]]:
-    """Ids are written untouched. One made from a record's content tells its owner nothing, so titles come with it."""
-    header = ["left_id", "right_id", "rank", "probability", "match", "ask"]
-    if Role.ID in task.left.roles and Role.ID in task.other.roles:
-        yield header
-        yield from ((*link[:4], int(link.match), link.ask) for link in found)
-        return
-    left, right = _titles(task.left), _titles(task.other)
-    yield [*header, "left_title", "right_title"]
-    for link in found:
-        yield (*link[:4], int(link.match), link.ask, as_text(left[link.left_id]), as_text(right[link.right_id]))
+def _rows(task: Task, pairs: Arrays) -> Iterator[Iterable[Sequence[object]]]:
+    """In batches. Ids are written untouched. One made from a record's content says nothing, so titles come with it."""
+    sides = {"left": task.left, "right": task.other}
+    ids = {side: np.array(table.ids, object) for side, table in sides.items()}
+    titled = {} if all(Role.ID in table.roles for table in sides.values()) else sides
+    titles = {side: np.array(list(map(as_text, _titles(table).values())), object) for side, table in titled.items()}
+    yield [["left_id", "right_id", "rank", "probability", "match", "ask", *(f"{side}_title" for side in titles)]]
+    for start in range(0, len(pairs["left"]), BATCH):
+        some = select(pairs, slice(start, start + BATCH))
+        columns = [
+            *(ids[side][some[side]] for side in ids),
+            *(_spelt(some[name]) for name in ("rank", "probability")),
+            _spelt(some["match"].astype(int)),
+            np.where(some["ask"] > 0, _spelt(some["ask"]), ""),
+            *(titles[side][some[side]] for side in titles),
+        ]
+        yield zip(*(column.tolist() for column in columns), strict=True)
+
+
+def _spelt(numbers: np.ndarray) -> np.ndarray:
+    distinct, which = np.unique(numbers, return_inverse=True)
+    return np.array(list(map(str, distinct.tolist())), object)[which]
 
 
 def _titles(table: Table) -> dict[str, str]:

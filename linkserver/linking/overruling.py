@@ -7,7 +7,6 @@ import numpy as np
 
 from linkage_core.arrays import Arrays, concatenate, select
 from linkage_core.resolution.candidates import is_among, pair_keys
-from linkage_core.resolution.decide import decide
 from linkage_core.task import Task
 from linkserver.decisions.selectors import Labels
 
