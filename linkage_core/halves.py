@@ -8,7 +8,7 @@ _REBIAS = np.float32(2.0**-112)  # from a 32-bit float's exponent to a 16-bit on
 
 
 def halved(rows: np.ndarray) -> np.ndarray:
-    """32-bit floats of shape (features, pairs) as 16-bit ones of shape (pairs, features). None may be 65,504 or more."""
+    """32-bit floats below 65,504, of shape (features, pairs), as 16-bit ones of shape (pairs, features)."""
     return _shortened((rows * _REBIAS).view(np.uint32)).view(np.float16)
 
 

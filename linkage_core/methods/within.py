@@ -52,9 +52,11 @@ class WithinLanguage(Method):
 
     def align(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         aligner = self.aligner(terms)
-        return aligner.each_block(
-            lambda *both: halved(np.vstack(self.features(aligner, *both), dtype=np.float32)), *self.numbered(left, right)
-        )
+
+        def rows(ours: Direction, theirs: Direction) -> np.ndarray:
+            return halved(np.vstack(self.features(aligner, ours, theirs), dtype=np.float32))
+
+        return aligner.each_block(rows, *self.numbered(left, right))
 
     def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> list[np.ndarray]:
         """Each of shape (pairs,), or (features, pairs)."""

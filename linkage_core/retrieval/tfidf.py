@@ -163,7 +163,7 @@ def _roughly_highest(scores: np.ndarray, wanted: int) -> float:
     """A score that `wanted` of these, from 0 to 1, reach. A histogram is several times quicker than a partition."""
     counts = np.zeros(STEPS + 1, np.int32)
     for score in scores:
-        counts[min(np.uint32(score * STEPS), STEPS)] += 1
+        counts[min(int(score * STEPS), STEPS)] += 1
     for step in range(STEPS, 0, -1):
         if (wanted := wanted - counts[step]) <= 0:
             return step / STEPS

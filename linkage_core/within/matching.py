@@ -48,7 +48,7 @@ def compare(terms: Terms, vocabulary: Vocabulary, width: int, left: np.ndarray, 
     return Likenesses(found.pair_likenesses, found.spans[:count], found.similarities[:count])
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 def _compare(
     terms: Terms,
     vocabulary: Vocabulary,
@@ -112,7 +112,7 @@ def _compare(
     return count
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 def _set(table: np.ndarray, row: int, a: float, b: float, c: float, d: float) -> None:
     table[row, 0], table[row, 1], table[row, 2], table[row, 3] = a, b, c, d
 

@@ -181,7 +181,9 @@ def replacements(
 
 
 @njit(cache=True, nogil=True)
-def spelling_likeness(terms: Terms, vocabulary: Vocabulary, value: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+def spelling_likeness(
+    terms: Terms, vocabulary: Vocabulary, value: np.ndarray, ours: np.ndarray, theirs: np.ndarray
+) -> np.ndarray:
     """1 less the normalised edit distance of pairs of cells, or 0 where one is empty or long."""
     cell_terms, word, word_letters, letters = terms.cell_terms, terms.word, vocabulary.word_letters, vocabulary.letters
     both, places = np.empty(2 * SHORT_CELL, np.uint32), np.zeros(PLACES, np.uint64)

@@ -14,6 +14,8 @@ from linkserver.decisions.selectors import Labels
 def decide_despite(task: Task, scored: Arrays, decided: Labels) -> Arrays:
     """As `decide`, but a pair accepted in bulk is a match; and a related pair, or one whose candidate has no partner,
     joins no cluster and keeps no other pair from a one-to-one match."""
+    from linkage_core.resolution.decide import decide  # the web process imports this module, and needs no Numba
+
     unlearned: dict[Any, bool] = dict.fromkeys(map(tuple, decided["related"]), False)  # JSON has made them lists
     unlearned |= dict.fromkeys(map(tuple, decided["unseen"]), True)
     task = replace(task, labels=unlearned | dict(task.labels))
