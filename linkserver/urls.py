@@ -16,6 +16,7 @@ from linkserver.colleagues import views as colleagues
 from linkserver.colleagues.tokens import tokens
 from linkserver.contradictions import views as chains
 from linkserver.dashboard import views as dashboard
+from linkserver.datasets import picture_views, upload_views
 from linkserver.datasets.record_api import Records
 from linkserver.deletion import views as deletion
 from linkserver.deletion.api import Datasets, Linkages
@@ -64,6 +65,20 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", signed_in(dashboard.home)),
     path("admin/sample/", signed_in(dashboard.sample), name="sample"),
+    path("admin/progress/<int:linkage_id>/", signed_in(dashboard.progress), name="linkage-progress"),
+    path("admin/upload/<int:upload_id>/", signed_in(upload_views.preview), name="upload"),
+    path("admin/dataset/<int:dataset_id>/columns/", signed_in(reimports.columns), name="dataset-columns"),
+    path("admin/dataset/<int:dataset_id>/pictures/", signed_in(picture_views.pictures), name="dataset-pictures"),
+    path(
+        "admin/dataset/<int:dataset_id>/pictures/remove/",
+        signed_in(picture_views.removal),
+        name="dataset-pictures-removal",
+    ),
+    path(
+        "admin/dataset/<int:dataset_id>/picture/",
+        signed_in(picture_views.picture, cacheable=True),
+        name="dataset-picture",
+    ),
     path("admin/dataset/<int:dataset_id>/update/", signed_in(reimports.upload), name="reimport-upload"),
     path("admin/record/<int:record_id>/", signed_in(record), name="record"),
     path("admin/update/<int:reimport_id>/", signed_in(reimports.reimport), name="reimport"),

@@ -68,17 +68,17 @@ def _forms(database: sqlite3.Connection, spellings: Iterable[str]) -> list[str]:
 def _written(folded: str) -> str:
     parts = []
     for at, character in enumerate(folded):
-        plain, *marks = unicodedata.normalize("NFD", character)
+        decomposed = unicodedata.normalize("NFD", character)
         part = _like(character, "々ゝヽ" if at and folded[at - 1] == character else "")
-        if marks and marks[0] in _VOICING:
-            part = _any_of([part, _like(plain) + _VOICING[marks[0]]])
+        if voicing := _VOICING.get(decomposed[1:]):
+            part = _any_of([part, _like(decomposed[0]) + voicing])
         parts.append(part + (_ACCENT if character.isascii() and character.isalpha() else ""))
     return "".join(parts) or "(?!)"
 
 
 def _romanised(sound: str) -> str:
     """Whole words, in any system, with or without long vowels and breaks: kanagawaoki finds Kanagawa-oki."""
-    syllables = []
+    syllables: list[str] = []
     for consonants, vowel in _SYLLABLE.findall(sound):
         starts = [consonants, _RESPELT.get((consonants + vowel)[:2], consonants), *("m" * (not vowel))]
         start = _any_of(map(_written, starts)) if consonants else ""

@@ -8,7 +8,8 @@ from linkage_core.tables.headers import header_words
 
 SAMPLE_ROWS = 2000
 
-PICTURE_FILE = re.compile(r"(?i)[^;|\n]{1,300}?\.(jpe?g|png|gif|webp|tiff?|bmp)(?=$|\s*[;|,\n]|[?#])")
+PICTURE_EXTENSION = r"\.(jpe?g|png|gif|webp|tiff?|bmp)"
+PICTURE_FILE = re.compile(rf"(?i)[^;|\n]{{1,300}}?{PICTURE_EXTENSION}(?=$|\s*[;|,\n]|[?#])")
 
 _WEB_ADDRESS = re.compile(r"(?i)https?://[^\s/\\?#|;]+[^\s|]*?(?=[;,]?(\s|\||$)|[;,]https?://)")
 _PICTURE_HEADER = re.compile(r"\b(images?|img|pictures?|photos?|thumb(nail)?s?|afbeelding)\b|画像|写真|図版|サムネイル")

@@ -1,15 +1,17 @@
 from typing import Any
 
 from django.contrib import admin
+from django.core.files import File
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from linkage_core.tables import Role
 from linkserver.accounts.permissions import acting_user, require
-from linkserver.datasets.forms import UploadForm
-from linkserver.datasets.models import ROLE_TITLES, Dataset
+from linkserver.datasets.forms import DropForm
+from linkserver.datasets.models import ROLE_TITLES, Dataset, Record
 from linkserver.datasets.paging import record_page
-from linkserver.datasets.services import import_dataset
+from linkserver.datasets.uploading import upload_file
 from linkserver.web.pages import ServiceAdmin, form_page, page
 
 
@@ -22,15 +24,29 @@ class DatasetAdmin(ServiceAdmin):
         user = acting_user(request)
         require(user, "datasets.add_dataset")
 
-        def upload(**chosen: Any) -> str:
-            return import_dataset(user, **chosen).job.get_absolute_url()
+        def upload(file: File) -> str:
+            return upload_file(user, file).get_absolute_url()
 
-        form = UploadForm(request.POST or None, request.FILES or None)
-        return form_page(request, form, upload, _("Upload a collection"), button=_("Upload"))
+        return form_page(request, DropForm.of(request), upload, _("Upload a collection"), "datasets/upload.html")
 
     def show(self, request: HttpRequest, row: Dataset) -> HttpResponse:
         if row.imported_at is None:
             return redirect(row.job)
-        columns = [(name, ROLE_TITLES[role]) for name, role in zip(row.columns, row.roles, strict=True)]
         listed = record_page(request, row.records.current())
-        return page(request, "datasets/dataset.html", row, dataset=row, columns=columns, listed=listed)
+        shown = _columns_to_show(row, listed.records)
+        return page(
+            request,
+            "datasets/dataset.html",
+            row,
+            dataset=row,
+            columns=[(row.columns[at], ROLE_TITLES[row.roles[at]]) for at in shown],
+            rows=[(record, [record.cells[at] for at in shown]) for record in listed.records],
+            listed=listed,
+        )
+
+
+def _columns_to_show(dataset: Dataset, records: list[Record]) -> list[int]:
+    """Those that say what a record is come first, and those that are empty on the whole page are left out."""
+    order = [Role.TITLE, Role.ID, Role.SERIES, Role.ARTIST, Role.DATE, Role.OTHER, Role.IGNORED]
+    filled = [at for at in range(len(dataset.columns)) if any(record.cells[at].strip() for record in records)]
+    return sorted(filled, key=lambda at: order.index(dataset.roles[at]))

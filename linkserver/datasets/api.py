@@ -19,7 +19,19 @@ class DatasetSerializer(serializers.ModelSerializer[Dataset]):
 
     class Meta:
         model = Dataset
-        fields = ("id", "job", "name", "columns", "roles", "language", "layout", "record_count", "imported_at")
+        fields = (
+            "id",
+            "job",
+            "name",
+            "columns",
+            "roles",
+            "language",
+            "layout",
+            "picture_column",
+            "page_column",
+            "record_count",
+            "imported_at",
+        )
 
 
 def _guessed(help_text: str) -> serializers.CharField:

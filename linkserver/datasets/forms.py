@@ -1,8 +1,12 @@
+from typing import Self
+
 from django import forms
+from django.conf import settings
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from unfold import widgets
 
-from linkserver.web.fields import file_field, name_field, text_field
+from linkserver.web.fields import file_field, text_field
 
 
 class FileForm(forms.Form):
@@ -21,9 +25,15 @@ class FileForm(forms.Form):
         required=False,
         widget=widgets.UnfoldAdminIntegerFieldWidget,
     )
-    advanced = ("sheet", "encoding", "separator", "header_row", "id_column")
+    advanced = ("sheet", "encoding", "separator", "header_row")
 
 
-class UploadForm(FileForm):
-    name = name_field()
-    id_column = text_field(_("Column with your own ids"))
+class DropForm(forms.Form):
+    """For `datasets/drop.html`."""
+
+    file = file_field(_("File"), "")
+    limit = settings.MAX_UPLOAD_BYTES
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> Self:
+        return cls(request.POST, request.FILES) if request.method == "POST" else cls()

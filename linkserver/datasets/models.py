@@ -7,9 +7,11 @@ from django.utils.translation import gettext_lazy as _
 
 from linkage_core.tables.addresses import picture_file, web_address
 from linkage_core.tables.table import Role
+from linkserver.blobs.models import Blob
 from linkserver.database import ExactJSONField
 from linkserver.jobs.models import Job
 
+LANGUAGE_TITLES = {"ja": _("Japanese"), "en": _("English or other")}
 ROLE_TITLES = {
     Role.ID: _("id"),
     Role.TITLE: _("title"),
@@ -27,18 +29,16 @@ class Dataset(models.Model):
     name = models.CharField(_("name"), max_length=200)
     columns = ExactJSONField(default=list)
     roles = models.JSONField(default=list)  # one per column
-    language = models.CharField(
-        _("language"), choices=[("ja", _("Japanese")), ("en", _("English or other"))], blank=True
-    )
+    language = models.CharField(_("language"), choices=LANGUAGE_TITLES, blank=True)
     layout = ExactJSONField(default=dict)  # how its latest file was read: linkage_core's Layout
     record_count = models.IntegerField(_("records"), default=0)
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")  # its latest import
     imported_at = models.DateTimeField(_("imported"), null=True)
-    version = models.IntegerField(default=0)  # how many newer exports it has taken in
+    version = models.IntegerField(default=0)  # how many times its records or their roles have changed
     # Columns' names. None if no guess found one, and empty if staff said that there is none.
     picture_column = models.TextField(null=True)
     page_column = models.TextField(null=True)
-    pictures_version = models.IntegerField(db_default=0)  # how many zips of pictures it has taken in
+    pictures_version = models.IntegerField(db_default=0)  # the id of the job that added its latest zip
 
     class Meta:
         verbose_name = _("dataset")
@@ -110,3 +110,41 @@ class Record(models.Model):
     def web_page(self, dataset: Dataset) -> str:
         """The http(s) address of the museum's own page about it, or nothing."""
         return web_address(self.by_column(dataset).get(dataset.page_column or "", ""))
+
+
+class Upload(models.Model):
+    """A file that is not a dataset yet. It goes with its blob: once it is imported, discarded or abandoned."""
+
+    blob = models.OneToOneField(Blob, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=200)
+    # What staff have said. The rest is guessed.
+    options = ExactJSONField(default=dict)  # linkage_core's ReadOptions
+    addresses = ExactJSONField(default=dict)  # and its Addresses
+    preview = ExactJSONField(default=dict)  # see `previews`
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")  # the latest to read it
+    changed_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("upload", args=[self.pk])
+
+
+class Picture(models.Model):
+    """From a zip. It is shown once the dataset's `pictures_version` has reached its own."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="pictures", db_index=False)
+    version = models.IntegerField()
+    path = models.TextField()  # in the zip
+    stem = models.TextField()  # of its folded name, by which it is looked up
+    content_type = models.CharField()
+    data = models.BinaryField()
+    thumbnail = models.BinaryField()  # a JPEG
+
+    class Meta:
+        default_permissions = ()
+        indexes = (models.Index(fields=["dataset", "stem"], name="pictures_by_name"),)

@@ -8,21 +8,20 @@ from django.db import transaction
 from linkage_core.tables import ReadOptions
 from linkserver.accounts.permissions import require
 from linkserver.blobs.storage import store
-from linkserver.datasets.jobs import Import
-from linkserver.datasets.models import Dataset
-from linkserver.jobs.services import start_job
+from linkserver.datasets.models import Dataset, Upload
+from linkserver.datasets.uploading import start_import
 
 
 @transaction.atomic
 def import_dataset(user: User, name: str, file: File, **options: Any) -> Dataset:
-    """Store the file and start the job that reads it. Without a name, the dataset takes the file's.
+    """Import a file without a preview. Without a name, the dataset takes the file's.
 
     `options` go to ReadOptions.
     """
     require(user, "datasets.add_dataset")
-    name = name or (file.name or "")[:200]
-    job = start_job(user, Import, name, options=checked_options(options), upload=store(file).pk)
-    return Dataset.objects.create(name=name, job=job)
+    options = checked_options(options)
+    upload = Upload(name=name or (file.name or "")[:200], options=options, blob=store(file))
+    return start_import(user, upload, options)
 
 
 def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:

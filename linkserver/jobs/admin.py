@@ -1,14 +1,18 @@
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
+from linkage_core.errors import InputError
 from linkserver.accounts.permissions import acting_user
 from linkserver.jobs.kinds import kind_of
 from linkserver.jobs.models import Job, Status
+from linkserver.jobs.progress import minutes_left, steps
+from linkserver.jobs.retrying import may_retry, retry_job
 from linkserver.jobs.services import cancel_job, may_cancel
-from linkserver.web.pages import ReadOnlyAdmin, page
+from linkserver.web.errors import translated
+from linkserver.web.pages import ReadOnlyAdmin, leave_for, page
 
 
 @admin.register(Job)
@@ -27,12 +31,18 @@ class JobAdmin(ReadOnlyAdmin):
 
     def show(self, request: HttpRequest, row: Job) -> HttpResponse:
         user, kind = acting_user(request), kind_of(row)
+        if "retry" in request.POST:
+            try:
+                return redirect(retry_job(user, row))
+            except InputError as error:
+                messages.warning(request, translated(error))
+                return redirect(row)
         if request.method == "POST":
             cancel_job(user, row)
             return redirect(row)
         result = kind.url() if row.status == Status.SUCCEEDED else None
         if "HX-Request" in request.headers and not row.active:
-            return HttpResponse(headers={"HX-Redirect": result or row.get_absolute_url()})
+            return leave_for(request, result or row)
         return page(
             request,
             "jobs/job.html",
@@ -40,6 +50,9 @@ class JobAdmin(ReadOnlyAdmin):
             job=row,
             stage=kind.stage_title(row.stages[row.stage]),
             waits_for=[other for other in row.waits_for.all() if other.active],
+            steps=steps(row),
+            minutes_left=minutes_left(row),
+            may_retry=may_retry(user, row),
             result=result,
             onward=kind.url(),
             may_cancel=may_cancel(user, row),

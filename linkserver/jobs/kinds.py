@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
+from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from linkage_core.arrays import Arrays
@@ -26,6 +27,11 @@ class Stage(NamedTuple):
     run: Callable[[int], Arrays | None]
     chunks: int = 1
     writes: bool = False
+
+
+class Retry(NamedTuple):
+    permission: str
+    start: Callable[[User], Job]
 
 
 class Superseded(Exception):
@@ -58,6 +64,10 @@ class JobKind(ABC):
 
     def url(self) -> str | None:
         """The page with the job's result, or where to try again if it has none."""
+        return None
+
+    def retry(self) -> Retry | None:
+        """How to do the same work again after a failure or a cancel, if all that it needs is still there."""
         return None
 
     def report(self, fraction: float) -> None:

@@ -12,8 +12,9 @@ from linkage_core.arrays import Arrays
 from linkage_core.errors import InputError, gettext_noop
 from linkserver.blobs.models import Blob
 from linkserver.blobs.storage import discard
-from linkserver.jobs.kinds import JobKind
+from linkserver.jobs.kinds import JobKind, Retry
 from linkserver.jobs.models import Job, Status
+from linkserver.jobs.services import start_job
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -66,6 +67,15 @@ class Producing(JobKind):
             return self.form_url()
         row = self.product._default_manager.filter(job=self.job).first()
         return row.get_absolute_url() if row else None
+
+    def retry(self) -> Retry | None:
+        job, meta = self.job, self.product._meta
+        if job.arguments.get("uploads"):
+            return None
+        return Retry(
+            f"{meta.app_label}.add_{meta.model_name}",
+            lambda user: start_job(user, type(self), job.subject, job.waits_for.all(), **job.arguments),
+        )
 
     def form_url(self) -> str:
         return reverse(f"admin:{self.product._meta.app_label}_{self.product._meta.model_name}_add")

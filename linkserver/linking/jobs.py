@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.links import without_candidates
-from linkserver.jobs.kinds import JobKind, Stage, register
+from linkserver.jobs.kinds import JobKind, Retry, Stage, register
 from linkserver.jobs.models import Status
 from linkserver.jobs.outputs import discard_outputs
 from linkserver.jobs.pruning import pruner
@@ -77,6 +77,12 @@ class RunLinkage(JobKind):
     def url(self) -> str | None:
         linkage = Linkage.objects.filter(pk=self.job.arguments["linkage"]).first()
         return linkage.get_absolute_url() if linkage else None
+
+    def retry(self) -> Retry | None:
+        from linkserver.linking.services import run_again  # which imports this module
+
+        linkage = Linkage.objects.filter(pk=self.job.arguments["linkage"]).first()
+        return Retry("linking.change_linkage", lambda user: run_again(user, linkage, type(self))) if linkage else None
 
     @cached_property
     def _execution(self) -> Execution:

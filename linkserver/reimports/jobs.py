@@ -14,7 +14,7 @@ from linkserver.blobs.models import Blob
 from linkserver.database import copy_rows, to_json
 from linkserver.datasets.models import Dataset
 from linkserver.datasets.selectors import addresses_among, load_table
-from linkserver.jobs.kinds import JobKind, Stage, register
+from linkserver.jobs.kinds import JobKind, Retry, Stage, register
 from linkserver.jobs.models import Status
 from linkserver.linking.services import take_in_export
 from linkserver.reimports.models import KINDS, Change, Reimport
@@ -100,6 +100,12 @@ class Apply(ReimportJob):
 
     def stages(self) -> list[Stage]:
         return [Stage("apply", self._apply, writes=True)]
+
+    def retry(self) -> Retry | None:
+        from linkserver.reimports.services import apply_export  # which imports this module
+
+        waiting = Reimport.objects.filter(job=self.job, applied_at=None).first()
+        return Retry("datasets.change_dataset", lambda user: apply_export(user, waiting).job) if waiting else None
 
     def _apply(self, _: int) -> None:
         dataset = Dataset.objects.filter(pk=self.job.arguments["dataset"])

@@ -23,7 +23,7 @@ def compare_export(user: User, dataset: Dataset, file: File, **options: Any) -> 
     """It takes the place of any export that is still waiting to be applied."""
     require(user, "datasets.change_dataset")
     options, upload = checked_options(options), store(file)
-    if waiting := _waiting_export(dataset.pk):
+    if waiting := waiting_export(dataset.pk):
         _discard(waiting)
     job = start_job(user, Compare, dataset.name, dataset=dataset.pk, options=options, upload=upload.pk)
     return Reimport.objects.create(dataset=dataset, file_name=(file.name or "")[:200], job=job)
@@ -48,14 +48,14 @@ def discard_export(user: User, reimport: Reimport) -> None:
     _discard(_still_waiting(reimport))
 
 
-def _waiting_export(dataset_id: int) -> Reimport | None:
+def waiting_export(dataset_id: int) -> Reimport | None:
     if not Dataset.objects.select_for_update(no_key=True).filter(pk=dataset_id, imported_at__isnull=False).exists():
         raise Conflict(gettext_noop("This dataset is still being imported, or no longer exists."))
     return Reimport.objects.select_for_update().filter(dataset=dataset_id, applied_at=None).first()
 
 
 def _still_waiting(reimport: Reimport) -> Reimport:
-    if (waiting := _waiting_export(reimport.dataset_id)) and waiting == reimport:
+    if (waiting := waiting_export(reimport.dataset_id)) and waiting == reimport:
         return waiting
     raise Conflict(gettext_noop("This export has been applied, discarded or replaced by another."))
 

@@ -7,10 +7,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from linkage_core.errors import InputError
+from linkage_core.tables.preview import SHOWN_ROWS
 from linkserver.accounts.permissions import acting_user, require
+from linkserver.datasets.column_forms import ColumnsForm
 from linkserver.datasets.forms import FileForm
 from linkserver.datasets.models import Dataset, Record
 from linkserver.datasets.paging import RECORDS_PER_PAGE
+from linkserver.reimports.columns import correct_columns
 from linkserver.reimports.models import APPLYING, COMPARING, KINDS, Reimport
 from linkserver.reimports.services import apply_export, compare_export, discard_export
 from linkserver.web.errors import translated
@@ -73,3 +76,27 @@ def _act(request: HttpRequest, row: Reimport) -> HttpResponse:
     except InputError as error:
         messages.error(request, translated(error))
     return redirect(row.dataset)
+
+
+def columns(request: HttpRequest, dataset_id: int) -> HttpResponse:
+    user = acting_user(request)
+    require(user, "datasets.change_dataset")
+    dataset = get_object_or_404(Dataset, pk=dataset_id, imported_at__isnull=False)
+    chosen = {name: getattr(dataset, name) or "" for name in ("name", "language", "picture_column", "page_column")}
+    form = ColumnsForm(request.POST or None, dict(zip(dataset.columns, dataset.roles, strict=True)), chosen)
+
+    def correct(**_cleaned: Any) -> str:
+        again = correct_columns(user, dataset, **form.choices()).version != dataset.version
+        messages.success(request, _("Saved. Any linkage of this dataset is running again.") if again else _("Saved."))
+        return dataset.get_absolute_url()
+
+    first = dataset.records.current().order_by("source_id")[:SHOWN_ROWS]
+    return form_page(
+        request,
+        form,
+        correct,
+        _("Columns of “%(name)s”") % {"name": dataset},
+        "reimports/columns.html",
+        dataset=dataset,
+        rows=[(None, record.cells) for record in first],
+    )

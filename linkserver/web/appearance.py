@@ -39,8 +39,16 @@ UNFOLD = {
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda _: static("web/icon.svg")}],
     "LOGIN": {"form": "linkserver.accounts.sign_in.SignInForm"},
     "COLORS": {"primary": PRUSSIAN_BLUE},
-    "STYLES": [lambda _: static("web/pages.css"), lambda _: static("datasets/pictures.css")],
-    "SCRIPTS": [lambda _: static("web/submit_once.js"), lambda _: static("datasets/pictures.js")],
+    "STYLES": [
+        lambda _: static("web/pages.css"),
+        lambda _: static("datasets/pictures.css"),
+        lambda _: static("datasets/tables.css"),
+    ],
+    "SCRIPTS": [
+        lambda _: static("web/submit_once.js"),
+        lambda _: static("web/connection.js"),
+        lambda _: static("datasets/pictures.js"),
+    ],
     "SIDEBAR": {
         "navigation": [
             {

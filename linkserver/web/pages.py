@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db.models import Model
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect, render, resolve_url
 from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
 
@@ -19,6 +19,11 @@ from linkserver.web.errors import translated
 
 def page(request: HttpRequest, template: str, title: object, **context: Any) -> HttpResponse:
     return render(request, template, admin.site.each_context(request) | {"title": title} | context)
+
+
+def leave_for(request: HttpRequest, to: Any) -> HttpResponse:
+    """A redirect of the whole page, even if htmx asked for a part of it."""
+    return HttpResponse(headers={"HX-Redirect": resolve_url(to)}) if "HX-Request" in request.headers else redirect(to)
 
 
 def form_page(
