@@ -9,6 +9,7 @@ from linkage_core.tables.addresses import guess_addresses
 from linkserver.blobs import storage
 from linkserver.blobs.models import Blob
 from linkserver.database import copy_rows, to_json
+from linkserver.datasets import picture_jobs  # noqa: F401 - registers its kind of job
 from linkserver.datasets.models import Dataset, Record, Upload
 from linkserver.datasets.previews import whole_preview
 from linkserver.jobs.kinds import JobKind, Retry, Stage, register

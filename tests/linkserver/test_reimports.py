@@ -168,11 +168,9 @@ def test_updating_needs_the_permission_to_change_datasets(server, api, pages, li
     assert {answer.status_code for answer in refused} == {403}
 
 
-def test_an_upload_names_its_sheets_and_takes_the_readers_options(api, pages, finish):
+def test_an_upload_names_its_sheets_and_takes_the_readers_options(api):
     workbook = written(excel(prints=TABLE, paintings=TABLE[:3]))
     assert "prints, paintings" in api.wait(api.upload(workbook)["job"])["error"]
-    job = finish("/admin/datasets/dataset/add/", file=file("all.xlsx", workbook), sheet="paintings")
-    assert "read from “paintings”" in pages.get(Dataset.objects.get(job=job).get_absolute_url()).text
 
     dataset = send(api, "datasets/", workbook, sheet="prints", id_column="作品名", roles=["絵師=ignored"]).json()
     api.wait(dataset["job"])

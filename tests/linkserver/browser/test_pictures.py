@@ -1,14 +1,24 @@
-import io
-
-from PIL import Image
 from playwright.sync_api import expect
+
+from tests.linkserver.serving import LEFT
+from tests.linkserver.zips import picture, zipped
 
 MUSEUM = "https://museum.example/"
 
 
-def picture(kind="PNG"):
-    Image.new("RGB", (600, 400), "navy").save(file := io.BytesIO(), kind)
-    return file.getvalue()
+def test_a_zip_of_pictures_is_dropped_on_a_dataset(api, page, accessible):
+    dataset = api.upload(LEFT)
+    api.wait(dataset["job"])
+    page.goto(f"/admin/datasets/dataset/{dataset['id']}/change/")
+    page.get_by_role("link", name="Pictures").click()
+    page.locator("[type=file]").set_input_files({"name": "a.png", "mimeType": "", "buffer": picture()})
+    expect(page.get_by_role("alert")).to_contain_text("not a zip")
+    content = zipped({f"{id_}.png": picture() for id_ in ("0033", "a2", "a3", "a4", "a5")})
+    page.locator("[type=file]").set_input_files({"name": "a.zip", "mimeType": "", "buffer": content})
+    expect(page.get_by_text("5 of 5 records found their picture")).to_be_visible()
+    accessible(page)
+    page.get_by_role("link", name="Records").click()
+    expect(page.get_by_role("row", name="Kameido").locator("img")).to_have_js_property("naturalWidth", 160)
 
 
 def test_a_picture_on_the_web_is_loaded_without_a_referrer_and_enlarged(api, page, accessible):

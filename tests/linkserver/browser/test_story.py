@@ -20,12 +20,13 @@ def test_from_the_first_sign_in_to_links_over_rest(new_page, new_home):
             page.goto(server.url)
             page.get_by_role("link", name="Upload a collection").click()
             page.locator("[name=file]").set_input_files(SAMPLE / file)
-            page.get_by_role("button", name="Upload").click()
+            page.get_by_role("button", name="Import these records").click()
+            page.wait_for_url("**/datasets/dataset/*/change/")
             expect(page.get_by_text(f"{count} records")).to_be_visible()
 
         page.get_by_role("link", name="Start a linkage").click()
-        page.get_by_label("Find partners").select_option(label="ja.csv")
-        page.get_by_label("Look for them in").select_option(label="en.csv")
+        page.get_by_label("Find partners").select_option(label="ja")
+        page.get_by_label("Look for them in").select_option(label="en")
         page.get_by_role("button", name="Start").click()
         expect(page.get_by_role("progressbar", name="progress")).to_be_visible()
 
