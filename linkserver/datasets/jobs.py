@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.contrib.auth.models import User
 from django.db.models.functions import Now
 from django.urls import reverse
@@ -13,8 +15,11 @@ from linkserver.datasets import picture_jobs  # noqa: F401 - registers its kind 
 from linkserver.datasets.models import Dataset, Record, Upload
 from linkserver.datasets.previews import whole_preview
 from linkserver.jobs.kinds import JobKind, Retry, Stage, register
-from linkserver.jobs.models import Job, Status
+from linkserver.jobs.models import ACTIVE, Job, Status
+from linkserver.jobs.pruning import pruner
 from linkserver.jobs.services import start_job
+
+UPLOADS_KEPT_FOR = timedelta(days=7)
 
 
 @register
@@ -107,6 +112,12 @@ class Look(JobKind):
 
     def url(self) -> str | None:
         return _page_of_upload(self.job)
+
+
+@pruner
+def discard_abandoned_uploads() -> None:
+    abandoned = Upload.objects.filter(changed_at__lt=Now() - UPLOADS_KEPT_FOR).exclude(job__status__in=ACTIVE)
+    Blob.objects.filter(pk__in=abandoned.values("blob")).delete()
 
 
 def _page_of_upload(job: Job) -> str | None:

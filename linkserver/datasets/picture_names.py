@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -43,7 +44,7 @@ class Album:
         """Folders and the extension only tell namesakes apart. Between two folders that fit alike it does not guess."""
         wanted = name_in(path)
         ranked = [
-            ((len(commonprefix([name.folders, wanted.folders])), version), name, key)
+            ((sum(takewhile(bool, map(eq, name.folders, wanted.folders))), version), name, key)
             for name, version, key in self._by_stem.get(wanted.stem, ())
         ]
         best = max((rank for rank, *_ in ranked), default=None)

@@ -5,11 +5,11 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 
+from linkserver.evaluation.services import evaluate
 from linkserver.jobs.models import Job, Status
 from linkserver.jobs.progress import minutes_left, steps
 from linkserver.jobs.retrying import may_retry, retry_job
 from linkserver.jobs.services import cancel_job
-from linkserver.evaluation.services import evaluate
 from linkserver.linking.models import Linkage
 from linkserver.linking.services import run_again
 from linkserver.reimports.models import Reimport

@@ -1,13 +1,16 @@
 """The preview's hard cases. The browser tests have the usual ones."""
 
 import json
+from datetime import timedelta
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from linkserver.blobs.models import Blob
 from linkserver.datasets.models import Dataset, Upload
 from linkserver.jobs.models import Job
+from linkserver.jobs.pruning import prune
 from linkserver.linking.models import Linkage
 from tests.linkserver.serving import LEFT, RIGHT, file
 
@@ -70,6 +73,14 @@ def test_a_file_is_imported_once_and_can_be_discarded(api, pages):
     assert "The file is empty" in pages.get(spare.get_absolute_url()).text
     send(pages, spare, discard="")
     assert not Blob.objects.filter(pk=spare.blob_id).exists()
+
+
+def test_an_abandoned_upload_is_cleaned_up(pages):
+    old, recent = uploaded(pages, LEFT), uploaded(pages, LEFT)
+    Upload.objects.filter(pk=old.pk).update(changed_at=timezone.now() - timedelta(days=8))
+    prune()
+    assert [blob.pk for blob in Blob.objects.filter(pk__in=[old.blob_id, recent.blob_id])] == [recent.blob_id]
+    assert pages.get(old.get_absolute_url()).url == "/admin/datasets/dataset/"
 
 
 def test_correcting_a_role_runs_the_linkages_again_and_keeps_the_decisions(api, pages, linked):

@@ -1,9 +1,16 @@
 import csv
 
+from django.db import connection
 from playwright.sync_api import expect
 
-from tests.linkserver.serving import LEFT, RIGHT
+from tests.linkserver.serving import LEFT, RIGHT, eventually
 from tests.linkserver.test_jobs import held
+
+
+def is_deleting_records():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT count(*) FROM pg_stat_activity WHERE query LIKE 'DELETE FROM _datasets_record%'")
+        return cursor.fetchone()[0]
 
 
 def test_an_import_is_watched_cancelled_and_tried_again(api, page, accessible):
@@ -17,8 +24,9 @@ def test_an_import_is_watched_cancelled_and_tried_again(api, page, accessible):
         expect(page.locator("[aria-current=step]")).to_contain_text("Reading the file")
         expect(page.get_by_text("time left").or_(page.get_by_text("minute left"))).to_be_visible()
         accessible(page)
-        page.get_by_role("button", name="Cancel this job").click()
-        expect(page.get_by_text("Cancelled by admin.")).to_be_visible()
+        page.get_by_role("button", name="Cancel this job").click(no_wait_after=True)
+        eventually(is_deleting_records)  # the cancel holds, and now needs the table too
+    expect(page.get_by_text("Cancelled by admin.")).to_be_visible()
     page.get_by_role("button", name="Try again").click()
     expect(page.get_by_text("5 records")).to_be_visible()
 
@@ -49,7 +57,7 @@ def test_from_two_datasets_to_a_download(api, page, accessible):
     card.get_by_role("link", name="Our prints").click()
     page.get_by_role("link", name="Download").click()
     accessible(page)
-    page.get_by_label("Format").select_option("pairs-csv")
+    page.locator("[name=format]").select_option("pairs-csv")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
