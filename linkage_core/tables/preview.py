@@ -57,7 +57,8 @@ def _preview(grid: Grid, options: ReadOptions, record_count: int | None) -> Prev
     column = id_column_of(grid, options.id_column if options.id_column in ("", *grid.columns) else None)
     problems = [*grid.problems, *(() if column is None else islice(id_problems(grid, column), MAX_PROBLEMS))]
     id_column = "" if column is None else grid.columns[column]
-    table = interpret(grid, replace(options, id_column=id_column), with_ids=False)
+    roles = {name: role for name, role in options.roles.items() if name in grid.columns}
+    table = interpret(grid, replace(options, id_column=id_column, roles=roles), with_ids=False)
     return Preview(
         grid.layout,
         replace(table, rows=grid.rows[:SHOWN_ROWS]),

@@ -21,6 +21,11 @@ def test_every_problem_is_listed_by_its_row():
     assert rows_of(preview(FAULTY, ReadOptions(id_column="")).problems) == [5, 7]
 
 
+def test_what_was_said_about_columns_that_are_gone_is_passed_over():
+    found = preview(FAULTY, ReadOptions(header_row=0, id_column="id", roles={"title": "artist", "(2)": "series"}))
+    assert (found.table.columns[1], found.table.roles[1]) == ("(2)", "series")
+
+
 def test_a_row_that_has_slipped_is_pointed_out():
     text = "title,place,,\n" + "".join(f"Hall {n},Tokyo,,\n" for n in range(20)) + "Hall,,,Tokyo\n"
     assert rows_of(preview(text.encode(), GUESS).warnings) == [22]
