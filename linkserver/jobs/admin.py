@@ -54,6 +54,6 @@ class JobAdmin(ReadOnlyAdmin):
             minutes_left=minutes_left(row),
             may_retry=may_retry(user, row),
             result=result,
-            onward=kind.url(),
+            onward=kind.url() if result or may_cancel(user, row) else None,
             may_cancel=may_cancel(user, row),
         )

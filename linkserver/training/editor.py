@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from linkage_core.alignment.annotated import Annotated, Record
 from linkage_core.errors import InputError, gettext_noop
-from linkserver.accounts.permissions import acting_user
+from linkserver.accounts.permissions import acting_user, require
 from linkserver.training.models import TrainedModel
 from linkserver.training.services import save_alignments, train_model
 from linkserver.web.errors import translated
@@ -29,6 +29,7 @@ def editor_page(
     """`current` is the model that a new one would replace."""
     user, error = acting_user(request), ""
     if request.method == "POST":
+        require(user, "training.add_annotatedalignment")
         try:
             annotated = _edited(annotated, request.POST.get("alignment", ""))
             save_alignments(user, [annotated])

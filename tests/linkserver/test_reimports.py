@@ -1,5 +1,6 @@
 import pytest
 import requests
+from tests.linkserver.test_access import colleague
 
 from linkserver.blobs.models import Blob
 from linkserver.datasets.models import Dataset, Record
@@ -9,7 +10,6 @@ from linkserver.linking.models import Linkage
 from linkserver.linking.selectors import active_runs
 from tests.linkage_core.tables.test_formats import TABLE, excel, written
 from tests.linkserver.serving import LEFT, eventually, file
-from tests.linkserver.test_access import colleague
 from tests.linkserver.test_jobs import held
 
 # Its columns are in another order, `date` is gone and `medium` is new. b1 is retitled, b2 is gone and b7 is new.

@@ -127,3 +127,7 @@ def test_behind_a_tls_proxy(new_home):
 def test_a_public_address_without_tls_is_refused(new_home):
     refused = Server(new_home, LINKSERVER_HTTPS_URL="links.example.org").command("serve", "--port", 0)
     assert "must be like https://" in refused.stderr
+
+
+def test_the_secret_key_is_its_owners_alone(server):
+    assert (server.home / "secret_key").stat().st_mode & 0o777 == 0o600
