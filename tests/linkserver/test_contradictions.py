@@ -62,7 +62,8 @@ def test_a_chain_through_three_collections_is_settled_from_any_of_its_linkages(a
     assert [str(step.partner) for step in alone.chain] == ["b2", "a2"]
     api.decide(closing, "c1", "0033", "reject")
     assert "Someone has decided" in settle(related.denial, "accept").text
-    api.delete(f"linkages/{closing}/")
+    decisions = api.delete(f"linkages/{closing}/").json()["decisions"]
+    assert api.delete(f"linkages/{closing}/?confirm={decisions}").status_code == 204
     [rejected] = settle(alone.denial, "undo").context["contradictions"]
     assert rejected.denial.decision.verdict == "reject"
     first.right.records.filter(source_id="b1").update(retired=True)

@@ -1,4 +1,5 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import IntegrityError, transaction
@@ -33,6 +34,15 @@ def test_over_rest_a_dataset_goes_only_once_its_decisions_are_counted_and_confir
     assert not Standing.objects.filter(partner_dataset=decided.right_id).exists()
     assert [row.pk for row in Decision.objects.filter(left_dataset=decided.left_id)] == [kept]
     assert api.links(inside)["a2", "a3"]["status"] == "rejected"
+
+
+def test_a_decision_that_races_a_deletion_is_either_refused_or_counted(api, decided):
+    with ThreadPoolExecutor() as pool:
+        deciding = [pool.submit(api.decide, decided.pk, left, "b6", "reject") for left in ("0033", "a2")]
+        deleted = api.delete(f"datasets/{decided.right_id}/?confirm=2").status_code == 204
+    acknowledged = sum(one.result().status_code == 201 for one in deciding)
+    assert not (deleted and acknowledged)
+    assert Decision.objects.filter(left_dataset=decided.left_id).count() == (0 if deleted else 2 + acknowledged)
 
 
 def test_a_linkage_asks_too_and_leaves_its_decisions(api, pages, decided):
