@@ -11,6 +11,7 @@ from linkage_core.methods.learning import LearningMethod
 from linkage_core.methods.method import Method
 from linkage_core.resolution.candidates import distinct_pairs, with_labelled_pairs
 from linkage_core.task import Task
+from linkage_core.threads import same_on_any_cores
 
 RECORDS_PER_CHUNK = 2000
 
@@ -46,7 +47,8 @@ def stages(task: Task, chosen: Method | None = None) -> list[Stage]:
 
     def learn(results: Results, _: int) -> Arrays:
         assert isinstance(method, LearningMethod)
-        return method.learn(results["analyse"], with_labelled_pairs(method, results["analyse"], results["align"]))
+        with same_on_any_cores():
+            return method.learn(results["analyse"], with_labelled_pairs(method, results["analyse"], results["align"]))
 
     def realign(results: Results, chunk: int) -> Arrays:
         left, right = (results["learn"][side][rows(results["learn"], chunk)] for side in ("left", "right"))
@@ -55,7 +57,8 @@ def stages(task: Task, chosen: Method | None = None) -> list[Stage]:
     def resolve(results: Results, _: int) -> Arrays:
         aligned = concatenate([results["realign"], results["align"]]) if learns else results["align"]
         pairs = with_labelled_pairs(method, terms(results), aligned)  # of a pair that is there twice, the first
-        return {name: pairs[name] for name in ("left", "right", "label")} | method.resolve(terms(results), pairs)
+        with same_on_any_cores():
+            return {name: pairs[name] for name in ("left", "right", "label")} | method.resolve(terms(results), pairs)
 
     def explain(results: Results, chunk: int) -> Arrays:
         own = rows(results["decide"], chunk)

@@ -3,7 +3,11 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 Result = TypeVar("Result")
 
@@ -17,3 +21,13 @@ def in_blocks(work: Callable[[slice], Result], length: int, block: int) -> list[
 
 def side_by_side(*works: Callable[[], Result]) -> list[Result]:
     return in_blocks(lambda one: works[one.start](), len(works), 1)
+
+
+def same_on_any_cores() -> AbstractContextManager[object]:
+    """BLAS splits a sum among its threads, so their number changes the last digit, and with it the order of ties."""
+    return _libraries().limit(limits=1, user_api="blas")
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -52,3 +52,5 @@ def start_parent(sender: Any, **_: Any) -> None:
 
     every(1, watch_children)
     every(1, announce_worker)
+    # Celery looks for a dead child the moment that its pipe closes, often too early, and then not for five seconds.
+    sender.timer.call_repeatedly(0.1, sender.pool.maintain_pool)

@@ -30,6 +30,12 @@ JOIN pg_locks AS own ON own.pid = waiting.pid AND own.locktype = 'advisory' AND 
 JOIN jobs_chunk AS chunk ON chunk.id = own.objid::bigint
 WHERE waiting.locktype = 'advisory' AND NOT waiting.granted AND chunk.job_id = %s AND chunk.attempt >= %s
 """
+COMPUTING = """
+SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid)
+JOIN jobs_chunk AS chunk ON chunk.id = objid::bigint JOIN jobs_job AS job ON job.id = chunk.job_id
+WHERE locktype = 'advisory' AND objsubid = 1 AND job.id = %s AND job.stages ->> chunk.stage = %s
+  AND state = 'idle' AND state_change < now() - interval '1 second'
+"""
 
 
 class Rig(Server):
@@ -67,6 +73,11 @@ class Rig(Server):
     def held(self, job, attempt=1):
         """The chunk's id, once the job is standing at a gate."""
         return eventually(lambda: self.sql(AT_THE_GATE, job, attempt))[0][0]
+
+    def computing(self, job, stage):
+        """The worker's process, once it has read what the stage needs and left the database alone for a second."""
+        eventually(lambda: self.sql(COMPUTING, job, stage))
+        return self.child_on(job)
 
     def attempts(self, chunks):
         return [row[0] for row in self.sql("SELECT attempt FROM jobs_chunk WHERE id = ANY(%s)", list(chunks))]

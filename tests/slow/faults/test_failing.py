@@ -60,8 +60,7 @@ def test_cancelling_stops_work_that_never_asks_whether_to_stop(rig, work):
     """Comparing this many long titles is one chunk of many seconds, all of it in compiled code."""
     dataset = rig.api.upload(long_titles())["id"]
     job = rig.api.post("linkages/", left=dataset).json()["job"]
-    eventually(lambda: f"job {job}: align" in rig.log("worker"))
-    busy = rig.child_on(job)
+    busy = rig.computing(job, "align")
     assert rig.api.post(f"jobs/{job}/cancel/").json()["status"] == "cancelled"
     eventually(lambda: f"job {job}: leaving this process" in rig.log("worker"))
     eventually(lambda: busy not in rig.descendants())

@@ -25,9 +25,11 @@ CASES = {
 
 
 @pytest.fixture(scope="module")
-def alone():
-    with temporary_home() as home, Rig(home, **dict.fromkeys(ONE, "1"), LINKSERVER_FROZEN_SECONDS="") as running:
-        yield running
+def alone(rig):
+    with temporary_home() as home:
+        (home / "programs").symlink_to(rig.folders.programs)
+        with Rig(home, **dict.fromkeys(ONE, "1"), LINKSERVER_FROZEN_SECONDS="") as running:
+            yield running
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -44,3 +46,13 @@ def test_neither_row_order_nor_the_number_of_workers_changes_a_result(rig, alone
         results.append((server.outcome(linkage["id"]), clusters))
     assert any(match for *_, match, _, _ in results[0][0])
     assert results[0] == results[1]
+
+    verdicts = [(*link[:2], "accept" if link[4] else "reject") for link in results[0][0][:12]]
+    for (server, linkage), order in zip(started.items(), (verdicts, verdicts[::-1]), strict=True):
+        for verdict in order:
+            assert server.api.decide(linkage["id"], *verdict).status_code == 201
+    for server in started:
+        server.wait_until_idle()
+    learned = [server.outcome(linkage["id"]) for server, linkage in started.items()]
+    assert learned[0] != results[0][0]
+    assert learned[0] == learned[1]
