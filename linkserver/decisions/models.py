@@ -18,7 +18,7 @@ class Verdict(models.TextChoices):
 
 
 class BatchKind(models.TextChoices):
-    BULK = "bulk", _("In bulk")  # nobody has seen these pairs, so they neither train nor evaluate a model
+    BULK = "bulk", _("In bulk")
     SPLIT = "split", _("Cluster split")
     MERGE = "merge", _("Clusters merged")
     UNDO = "undo", _("Batch undone")
@@ -41,7 +41,8 @@ class Decision(models.Model):
     # What the file said, if `user` imported it. A file cannot speak in a user's name, so these are kept apart.
     original_user = models.CharField(blank=True, default="")
     original_time = models.DateTimeField(null=True)
-    # Shared by the decisions that one action made. A UUID stays the same when they are taken to another server.
+    # Shared by the decisions that one action made, which neither train nor evaluate a model.
+    # A UUID stays the same when they are taken to another server.
     batch = models.UUIDField(null=True)
     batch_kind = models.CharField(_("batch"), choices=BatchKind, blank=True, default="", db_default="")
 
@@ -75,7 +76,7 @@ class Decision(models.Model):
         return self.original_time or self.created_at
 
     @property
-    def unseen(self) -> bool:
+    def in_bulk(self) -> bool:
         return self.batch_kind == BatchKind.BULK
 
 

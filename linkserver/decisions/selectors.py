@@ -6,7 +6,7 @@ from typing import TypedDict
 from django.db.models import F, Max, Q, QuerySet
 
 from linkserver.datasets.models import Dataset
-from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
+from linkserver.decisions.models import Decision, Standing, Verdict
 
 
 class Labels(TypedDict):
@@ -15,7 +15,8 @@ class Labels(TypedDict):
     pairs: list[tuple[str, str, bool]]
     no_partner: list[str]
     related: list[tuple[str, str]]  # no label: such a pair is neither the same nor a mistake
-    unseen: list[tuple[str, str]]  # no label either: accepted in bulk, on the model's own word
+    # No labels either. Nobody compared a batch's pairs, and one split's hundreds of rejections would swamp the others.
+    unseen: list[tuple[str, str, bool]]
     right_no_partner: list[str]  # said in a linkage that runs the other way
 
 
@@ -29,20 +30,20 @@ def standings(left: Dataset, right: Dataset) -> QuerySet[Standing]:
 
 def seen_standings(left: Dataset, right: Dataset) -> QuerySet[Standing]:
     """Those on pairs that somebody has looked at."""
-    return standings(left, right).exclude(decision__batch_kind=BatchKind.BULK)
+    return standings(left, right).filter(decision__batch=None)
 
 
 def labels(left: Dataset, right: Dataset) -> Labels:
     """Of current records. A model may learn from `pairs` and `no_partner`."""
     current = standings(left, right).exclude(record__retired=True).exclude(partner__retired=True)
-    found = list(current.values_list("record__source_id", "partner__source_id", "verdict", "decision__batch_kind"))
-    rows = [(a, b, said) for a, b, said, kind in found if kind != BatchKind.BULK]
+    found = list(current.values_list("record__source_id", "partner__source_id", "verdict", "decision__batch"))
+    rows = [(a, b, said) for a, b, said, batch in found if not batch]
     alone = standings(right, left).filter(verdict=Verdict.NO_PARTNER, record__retired=False)
     return {
         "pairs": [(a, b, said == Verdict.ACCEPT) for a, b, said in rows if said in (Verdict.ACCEPT, Verdict.REJECT)],
         "no_partner": [a for a, _, said in rows if said == Verdict.NO_PARTNER],
         "related": [(a, b) for a, b, said in rows if said == Verdict.RELATED],
-        "unseen": [(a, b) for a, b, _, kind in found if kind == BatchKind.BULK],
+        "unseen": [(a, b, said == Verdict.ACCEPT) for a, b, said, batch in found if batch],
         "right_no_partner": list(alone.values_list("record__source_id", flat=True)),
     }
 

@@ -117,7 +117,7 @@ def _decided(decided: QuerySet[Any], linkage: Linkage, turned: bool = False, exp
                 decided_at=row.decision.decided_at,
                 note=row.decision.note,
                 outdated=row.outdated,
-                in_bulk=row.decision.unseen,
+                in_bulk=row.decision.in_bulk,
                 evidence=Score(run_id=linkage.run_id or 0, evidence=evidence).aligned_terms(linkage)
                 if evidence
                 else (),

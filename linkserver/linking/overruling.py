@@ -12,12 +12,12 @@ from linkserver.decisions.selectors import Labels
 
 
 def decide_despite(task: Task, scored: Arrays, decided: Labels) -> Arrays:
-    """As `decide`, but a pair accepted in bulk is a match; and a related pair, or one whose candidate has no partner,
+    """As `decide`, but a batch's verdicts hold; and a related pair, or one whose candidate has no partner,
     joins no cluster and keeps no other pair from a one-to-one match."""
     from linkage_core.resolution.decide import decide  # the web process imports this module, and needs no Numba
 
     unlearned: dict[Any, bool] = dict.fromkeys(map(tuple, decided["related"]), False)  # JSON has made them lists
-    unlearned |= dict.fromkeys(map(tuple, decided["unseen"]), True)
+    unlearned |= {(left, right): same for left, right, same in decided["unseen"]}
     task = replace(task, labels=unlearned | dict(task.labels))
     # One that was not retrieved must be there too, to join its two clusters or keep them apart.
     missed = select(task.labelled, ~is_among(task.labelled, pair_keys(scored)))

@@ -46,7 +46,7 @@ def test_a_batch_from_its_sample_to_another_server_and_its_undoing(api, admin, p
     rerun(api, linkage)
     links = api.links(linkage.pk)
     assert [links[pair]["status"] for pair in drawn[50:]] == ["related", "rejected", *["accepted"] * 8]
-    assert unseen(api, linkage) == set(drawn[52:]) == set(map(tuple, linkage.run.labels["unseen"]))
+    assert unseen(api, linkage) == set(drawn[52:]) == {(a, b) for a, b, _ in linkage.run.labels["unseen"]}
     assert {(left, right) for left, right, _ in linkage.run.labels["pairs"]} == set(drawn[:50])
     assert all(links[pair]["match"] and links[pair]["ask"] is None for pair in drawn[52:])
     assert [row["batch_kind"] for row in api.rows("decisions/", batch=acceptance.batch)] == ["bulk"] * 8
@@ -56,7 +56,7 @@ def test_a_batch_from_its_sample_to_another_server_and_its_undoing(api, admin, p
     history, elsewhere = api.get(f"linkages/{linkage.pk}/export/", format="decisions").content, twins(api)
     assert api.send("decisions/import/", history, linkage=elsewhere.pk).json()["added"] == 60
     assert api.get(f"linkages/{elsewhere.pk}/export/", format="decisions").content == history
-    assert set(labels(elsewhere.left, elsewhere.other)["unseen"]) == set(drawn[52:])
+    assert set(labels(elsewhere.left, elsewhere.other)["unseen"]) == {(*pair, True) for pair in drawn[52:]}
 
     api.decide(linkage.pk, *drawn[52], "accept")
     api.decide(linkage.pk, *drawn[53], "reject")

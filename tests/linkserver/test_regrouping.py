@@ -41,6 +41,7 @@ def test_splits_and_merges_show_at_once_and_hold_through_a_rerun(api, pages, clu
     expected = ["a0 b0", None, "a1 a2 b1 b2 c1 c2", "a3 b4 c3 c4", "a4 b3"]
     assert [clusters.of(id_) for id_ in ("a0", "c0", "a1", "a3", "a4")] == expected
     rerun(api, clusters.linkage)
+    assert clusters.linkage.run.labels["pairs"] == []
     assert [clusters.of(id_) for id_ in ("a0", "c0", "a1", "a3", "a4")] == expected
 
     address, keys = f"/admin/linkage/{clusters.linkage.pk}/clusters/", clusters.keys
@@ -60,7 +61,7 @@ def test_an_undo_puts_back_what_stood_and_spares_later_decisions(api, admin, clu
 
     split = services.split_cluster(*clusters.seen("c0"))
     merge = services.merge_clusters(*clusters.seen("a0 c0 a1 b1"))
-    assert {label for *_, label in clusters.labels()["pairs"]} == {True}
+    assert {label for *_, label in clusters.labels()["unseen"]} == {True}
     assert clusters.labels()["no_partner"] == clusters.labels()["related"] == []
     with pytest.raises(InputError, match="left to undo"):
         services.undo_regrouping(admin, split)
