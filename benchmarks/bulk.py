@@ -30,12 +30,13 @@ def timed(step: str) -> Iterator[None]:
     print(f"{step}: {time.perf_counter() - start:.1f} s", flush=True)
 
 
-def measure(api: Client, key: int, truth: set[frozenset[str]]) -> None:
+def measure(key: int, truth: set[frozenset[str]]) -> None:
     from django.contrib.auth.models import User
 
     from linkserver.bulk import selectors, services
     from linkserver.contradictions.selectors import contradictions_in
     from linkserver.decisions.models import Verdict
+    from linkserver.jobs.models import Job
     from linkserver.linking.models import Linkage
     from linkserver.linking.selectors import active_runs
     from linkserver.review.services import decide
@@ -44,6 +45,12 @@ def measure(api: Client, key: int, truth: set[frozenset[str]]) -> None:
         while active_runs(linkage).exists():
             time.sleep(0.5)
         linkage.refresh_from_db()
+
+    def outcome(job: Job) -> str:
+        while job.active:
+            time.sleep(0.2)
+            job.refresh_from_db()
+        return job.status
 
     user, linkage = User.objects.get(), Linkage.objects.get(pk=key)
     with timed("Histogram"):
@@ -60,7 +67,7 @@ def measure(api: Client, key: int, truth: set[frozenset[str]]) -> None:
     assert audit
     print(f"{audit}; truly {100 * sum(right[SAMPLE:]) / audit.waiting:.1f}")
     with timed("Accepting"):
-        print(api.wait(services.accept_rest(user, acceptance, audit.right).pk)["status"])
+        print(outcome(services.accept_rest(user, acceptance, audit.right)))
     with timed("The refits that follow"):
         wait_for_refits()
     with timed("Contradictions"):
@@ -68,7 +75,7 @@ def measure(api: Client, key: int, truth: set[frozenset[str]]) -> None:
     with timed("Earlier batches"):
         print(selectors.past_batches(linkage)[0].in_force)
     with timed("Undoing"):
-        print(api.wait(services.undo_batch(user, linkage, acceptance.batch).pk)["status"])
+        print(outcome(services.undo_batch(user, linkage, acceptance.batch)))
 
 
 def main(truth: Path, *files: Path) -> None:
@@ -79,7 +86,7 @@ def main(truth: Path, *files: Path) -> None:
             django.setup()
             api = Client(server.url, server.command("token", "admin").stdout.strip())
             linkage = api.link(*(api.upload(file.read_bytes())["id"] for file in files))
-            measure(api, linkage, {frozenset(row[:2]) for row in csv.reader(rows)})
+            measure(linkage, {frozenset(row[:2]) for row in csv.reader(rows)})
     finally:
         shutil.rmtree(home)
 

@@ -1,4 +1,4 @@
-"""What the ORM lacks: COPY, and JSON that keeps every character."""
+"""What the ORM lacks: COPY, ANALYZE, and JSON that keeps every character."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,6 +15,12 @@ def copy_rows(table: str, columns: Mapping[str, str], rows: Iterable[Sequence[An
         copy.set_types(list(columns.values()))
         for row in rows:
             copy.write_row(row)
+
+
+def analyse(*tables: type[models.Model]) -> None:
+    """Call it after loading many rows under a new key. Joins on a key that is thought to have none take minutes."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(table._meta.db_table for table in tables)}")
 
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode

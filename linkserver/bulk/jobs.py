@@ -11,8 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from linkage_core.errors import InputError, gettext_noop
 from linkserver.bulk.models import Acceptance
 from linkserver.bulk.selectors import Audit, audit, bulk_decisions, drawn_links
+from linkserver.database import analyse
 from linkserver.decisions.batches import Entry, append_entries, undo_decisions
-from linkserver.decisions.models import BatchKind, Decision, Verdict
+from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
 from linkserver.decisions.services import lock_records
 from linkserver.jobs.kinds import JobKind, Stage, register
 from linkserver.linking.models import Linkage
@@ -46,6 +47,12 @@ class BatchJob(JobKind):
             raise InputError(gettext_noop("The user who started this job may no longer make decisions."))
         return self.job.created_by
 
+    def clean_up(self) -> None:
+        """Once, however far it came: a refit after each chunk would be out of date before it ended."""
+        for linkage in Linkage.objects.filter(pk=self.job.arguments["linkage"]):
+            analyse(Decision, Standing)
+            take_in_decision(self.job.created_by, linkage, [])
+
     def url(self) -> str:
         return reverse("linkage-bulk", args=[self.job.arguments["linkage"]])
 
@@ -73,15 +80,11 @@ class AcceptInBulk(BatchJob):
         acceptance, start = self.acceptance, chunk * LINKS_PER_CHUNK
         links = drawn_links(acceptance).filter(place__gt=max(start, acceptance.sample_size))
         links = links.filter(place__lte=start + LINKS_PER_CHUNK).values_list("left", "right")
-        records = {key for pair in links for key in pair}
-        lock_records(records)
+        lock_records({key for pair in links for key in pair})
         if acceptance.version != self.linkage.version:
             raise InputError(_OUTDATED)
         said = self.linkage.left_id, self.linkage.other.pk, Verdict.ACCEPT, acceptance.batch, BatchKind.BULK
-        entries = [Entry(left, right, *said) for left, right in links.filter(status=PROPOSED)]
-        if entries:
-            append_entries(self.user, entries)
-            take_in_decision(self.user, self.linkage, records)
+        append_entries(self.user, [Entry(left, right, *said) for left, right in links.filter(status=PROPOSED)])
 
     def _finish(self, _: int) -> None:
         self.acceptance.links.all().delete()
@@ -110,5 +113,4 @@ class UndoBatch(BatchJob):
     def _undo(self, chunk: int) -> None:
         keys = self.decisions.alias(chunk=F("id") % self.job.arguments["chunks"]).filter(chunk=chunk)
         own = Decision.objects.filter(pk__in=list(keys.values_list("pk", flat=True)))
-        if undone := undo_decisions(self.user, own, UUID(self.job.arguments["undoing"])):
-            take_in_decision(self.user, self.linkage, {key for one in undone for key in one.records})
+        undo_decisions(self.user, own, UUID(self.job.arguments["undoing"]))

@@ -6,8 +6,9 @@ from django.db import connection, transaction
 from linkage_core.errors import InputError, gettext_noop
 from linkserver.accounts.permissions import require
 from linkserver.bulk.jobs import AcceptInBulk, UndoBatch, require_audit
-from linkserver.bulk.models import Acceptance
+from linkserver.bulk.models import Acceptance, DrawnLink
 from linkserver.bulk.selectors import THRESHOLDS, bulk_decisions, likely_links, open_acceptance
+from linkserver.database import analyse
 from linkserver.decisions.batches import still_in_force
 from linkserver.jobs.models import Job
 from linkserver.jobs.services import start_job
@@ -43,6 +44,7 @@ def draw_sample(user: User, linkage: Linkage, threshold: int, sample_size: int) 
     if not acceptance.size:
         raise InputError(gettext_noop("No undecided link is that likely."))
     acceptance.save()
+    analyse(DrawnLink)
     return acceptance
 
 

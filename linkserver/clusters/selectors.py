@@ -18,7 +18,7 @@ WORTH_SUGGESTING = 0.05
 def groups_of(linkage: Linkage, records: Collection[int]) -> list[list[Record]]:
     """The clusters that hold these records, and by itself each record that is in none. Each has its `cluster`."""
     members = current_members(linkage)
-    fellows = members.filter(number__in=members.filter(record__in=records).values("number"))
+    fellows = members.filter(number__in=set(members.filter(record__in=records).values_list("number", flat=True)))
     numbers = dict(fellows.values_list("record", "number"))
     groups = defaultdict(list)
     for record in linkage.left.records.current().filter(pk__in={*records, *numbers}).order_by("source_id"):

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -64,25 +64,28 @@ def still_in_force(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
 
 
 @transaction.atomic
-def undo_decisions(user: User, decisions: QuerySet[Decision], undoing: UUID) -> list[Entry]:
+def undo_decisions(user: User, decisions: QuerySet[Decision], undoing: UUID) -> int:
     """Put back what stood before some decisions of one batch. A pair that has been decided on since is left alone.
 
     A verdict that comes back rejoins its own batch, so a link that nobody has seen stays known as such.
+    Returns how many were undone.
     """
     records = {key for pair in decisions.values_list("left", "right") for key in pair if key}
     lock_records(records)
     undone = [Entry(*row) for row in still_in_force(decisions).values_list(*Entry._fields)]
     if not undone:
-        return []
+        return 0
     before, reached = {}, set()
-    earlier = Decision.objects.filter(left__in=records).order_by(Coalesce("original_time", "created_at"), "pk")
+    earlier = Decision.objects.filter(Q(right=None) | Q(right__in=records), left__in=records)
+    earlier = earlier.order_by(Coalesce("original_time", "created_at"), "pk")
     for one in map(Entry._make, earlier.values_list(*Entry._fields)):
         if one.batch == undone[0].batch:
             reached.add(_place(one))
         elif _place(one) not in reached:
             before[_place(one)] = one
 
-    staying = Standing.objects.filter(record__in=records).exclude(decision__in=decisions)
+    returning = {key for place in reached & before.keys() for key in before[place].records}
+    staying = Standing.objects.filter(record__in=returning).exclude(decision__in=decisions)
     said = set(staying.values_list("record", "partner_dataset", "verdict"))
 
     def overtaken(one: Entry) -> bool:
@@ -96,9 +99,8 @@ def undo_decisions(user: User, decisions: QuerySet[Decision], undoing: UUID) -> 
             return was
         return one._replace(verdict=Verdict.UNDO, batch=undoing, batch_kind=BatchKind.UNDO, note="")
 
-    entries = list(map(restored, undone))
-    append_entries(user, entries)
-    return entries
+    append_entries(user, list(map(restored, undone)))
+    return len(undone)
 
 
 def _place(one: Entry) -> tuple[frozenset[int], frozenset[int]]:

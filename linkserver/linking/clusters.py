@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, QuerySet
 
 from linkage_core.errors import InputError, gettext_noop
-from linkserver.database import copy_rows
+from linkserver.database import analyse, copy_rows
 from linkserver.datasets.models import Record
 from linkserver.linking.models import ClusterMember, Linkage
 
@@ -53,6 +53,8 @@ def store_clusters(linkage: Linkage, groups: Sequence[Sequence[int]]) -> None:
     members.filter(record__in=[key for key in changed if key in before]).delete()
     columns = {"linkage_id": "bigint", "record_id": "bigint", "number": "integer", "current": "boolean"}
     copy_rows(ClusterMember._meta.db_table, columns, ((linkage.pk, key, *now[key]) for key in changed))
+    if len(now) > 2 * len(before):
+        analyse(ClusterMember)
     Linkage.objects.filter(pk=linkage.pk).update(last_cluster=max([linkage.last_cluster, *numbers]))
 
 
@@ -80,7 +82,7 @@ def cluster_page(
     wanted = current_members(linkage).filter(number__gt=after)
     if holding is not None:
         wanted = wanted.filter(record__in=holding)
-    numbers = wanted.order_by("number").values("number").distinct()[: size + 1]
+    numbers = list(wanted.order_by("number").values_list("number", flat=True).distinct()[: size + 1])
     members = current_members(linkage).filter(number__in=numbers).select_related("record")
     found = [
         Cluster(number, [member.record for member in own])

@@ -58,7 +58,7 @@ def reconfigure(user: User, linkage: Linkage, changes: Mapping[str, Any]) -> Job
 
 
 @transaction.atomic
-def take_in_decision(user: User, decided: Linkage, records: Collection[Record | int]) -> None:
+def take_in_decision(user: User | None, decided: Linkage, records: Collection[Record | int]) -> None:
     """Show a decision at once in every linkage of the same datasets, and have each learn from it soon."""
     same = Q(left=decided.left_id, right=decided.right_id)
     if decided.right_id:

@@ -2,12 +2,14 @@ import json
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 
 from linkage_core.errors import InputError
 from linkserver.bulk import selectors, services
 from linkserver.datasets.models import Dataset
 from linkserver.decisions.models import Verdict
 from linkserver.decisions.selectors import labels
+from linkserver.jobs.services import cancel_job
 from linkserver.review.services import decide
 from tests.linkserver.serving import file
 from tests.linkserver.settling import queries, rerun, twins
@@ -72,6 +74,18 @@ def test_a_batch_from_its_sample_to_another_server_and_its_undoing(api, admin, p
 
     damaged = history.replace(str(acceptance.batch).encode(), b"batch 1")
     assert "not a decision" in pages.post(f"/admin/linkage/{linkage.pk}/import/", {"file": file("d", damaged)}).text
+
+
+def test_a_job_that_is_cancelled_accepts_nothing_more_and_can_be_started_again(api, admin, pages):
+    linkage = twins(api)
+    acceptance = services.draw_sample(admin, linkage, 50, 50)
+    answer(admin, acceptance)
+    with transaction.atomic():
+        cancel_job(admin, services.accept_rest(admin, acceptance, 50))
+    assert "stopped part of the way" in pages.get(f"/admin/linkage/{linkage.pk}/bulk/").text
+    assert unseen(api, linkage) == set()
+    api.wait(services.accept_rest(admin, acceptance, 50).pk)
+    assert len(unseen(api, linkage)) == 10
 
 
 def test_a_newer_export_voids_the_sample_and_a_viewer_draws_none(api, admin, colleague, pages):
