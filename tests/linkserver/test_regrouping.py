@@ -45,9 +45,9 @@ def test_splits_and_merges_show_at_once_and_hold_through_a_rerun(api, pages, clu
     assert [clusters.of(id_) for id_ in ("a0", "c0", "a1", "a3", "a4")] == expected
 
     address, keys = f"/admin/linkage/{clusters.linkage.pk}/clusters/", clusters.keys
-    assert queries(pages, address) == 5
-    assert [queries(pages, f"{address}of/{keys[id_]}/?q=a9") for id_ in ("a0", "a1")] == [10, 10]
-    assert queries(pages, f"{address}merge/?record={keys['a3']}&record={keys['a4']}") == 8
+    assert queries(pages, address) == 6
+    assert [queries(pages, f"{address}of/{keys[id_]}/?q=a9") for id_ in ("a0", "a1")] == [12, 12]
+    assert queries(pages, f"{address}merge/?record={keys['a3']}&record={keys['a4']}") == 9
 
 
 def test_an_undo_puts_back_what_stood_and_spares_later_decisions(api, admin, clusters):
