@@ -19,15 +19,7 @@ from benchmarks.restating import restated
 from linkage_core.tables import Role
 
 COLUMNS = {"title": Role.TITLE, "artist": Role.ARTIST, "date": Role.DATE, "medium": Role.OTHER}
-MEDIA = [
-    "woodblock print",
-    "oil on canvas",
-    "ink on paper",
-    "etching",
-    "lithograph",
-    "ink and colour on silk",
-    "bronze",
-]
+MEDIA = ["woodblock print", "oil on canvas", "ink on paper", "etching", "lithograph", "colour on silk", "bronze"]
 COPIES = [0, 0, 0, 0, 1, 1, 2]
 RECORDS_PER_ARTIST = 50
 ENGLISH_PER_JAPANESE = 5
@@ -37,18 +29,14 @@ KINDS = ("duplicates", "one-artist", "untitled", "across", "across-one-artist")
 def generate(data: Path, kind: str, records: int, folder: Path) -> list[Path]:
     """The files to link, beside a truth.csv. Across languages `records` counts the Japanese ones."""
     folder.mkdir(parents=True, exist_ok=True)
-    lexicon = [
-        row for row in rows(data / "support" / "kyoto_lexicon.csv") if len(row["ja"]) < 10 and len(row["en"]) < 50
-    ]
+    lexicon = [row for row in rows(data / "support/kyoto_lexicon.csv") if len(row["ja"]) < 10 and len(row["en"]) < 50]
     people = [row for row in lexicon if re.fullmatch("[A-Z][a-z]+ [A-Z]+", row["en"])]
     chance, artists = random.Random(0), 1 if kind.endswith("one-artist") else records // RECORDS_PER_ARTIST + 1
     if kind.startswith("across"):
         tables = _across(lexicon, people[:artists], records, chance)
     else:
-        names = [
-            f"{chance.choice(people)['en'].split()[0]} {chance.choice(people)['en'].split()[1].title()}"
-            for _ in range(artists)
-        ]
+        given, family = zip(*(person["en"].title().split() for person in people), strict=True)
+        names = [f"{chance.choice(given)} {chance.choice(family)}" for _ in range(artists)]
         tables = _duplicates(data, names, records, kind == "untitled", chance)
     for name, table in tables.items():
         with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:

@@ -19,6 +19,7 @@ from linkage_core.within.presets import shipped
 from linkage_core.within.resolver import Resolver
 
 CANDIDATES = 15  # for each record, at least
+AMONG_DUPLICATES = 4  # unless more are near: most records have no duplicate, and no rivals need weighing
 
 
 class WithinLanguage(Method):
@@ -45,7 +46,9 @@ class WithinLanguage(Method):
 
     def retrieve(self, terms: Arrays, records: range) -> tuple[np.ndarray, np.ndarray]:
         analysis = Analysis.from_arrays(terms)
-        left, right = neighbours(analysis.keys, analysis.postings, records, max(CANDIDATES, self.task.settings.top))
+        wanted = max(CANDIDATES, self.task.settings.top)
+        fewest = AMONG_DUPLICATES if self.task.deduplicates else wanted
+        left, right = neighbours(analysis.keys, analysis.postings, records, wanted, fewest)
         if self.task.deduplicates:
             left, right = np.minimum(left, right), np.maximum(left, right)
         return left, right - self.first_right

@@ -12,6 +12,7 @@ from linkage_core.threads import in_blocks
 
 BUDGET = 2500  # postings read for one record, rarest key first, so that common words cost no more as tables grow
 SHORTLIST = 150  # the records that share most of those keys get their full cosine
+REMOTE = 0.7  # of the cosine that chance explains
 STEPS = 256
 
 _spare: list[np.ndarray] = []
@@ -194,8 +195,11 @@ def _highest(scores: np.ndarray, most: int) -> np.ndarray:
     return kept
 
 
-def neighbours(vectors: Vectors, index: Index, records: range, wanted: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each of `records`, the `wanted` nearest in the index, and any more that are closer than chance explains."""
+def neighbours(vectors: Vectors, index: Index, records: range, wanted: int, fewest: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each of `records`, the `wanted` nearest in the index, and any more that are closer than chance explains.
+
+    After the `fewest` nearest, those that are remote even for a coincidence are left out.
+    """
     by_chance = 0.03 * max(np.log2(len(vectors.record_keys) / 250), 1)  # more records, more coincidences
     most = max(SHORTLIST, wanted)
 
@@ -203,7 +207,8 @@ def neighbours(vectors: Vectors, index: Index, records: range, wanted: int) -> t
         with _zeros(len(vectors.record_keys)) as score:
             left, right = _shortlists(vectors, index, records[some].start, records[some].stop, most, score)
         cosine = cosines(vectors, left, right)
-        kept = _nearest(left, cosine, wanted) | (cosine > by_chance)
+        kept = _nearest(left, cosine, wanted) & (cosine > REMOTE * by_chance) | (cosine > by_chance)
+        kept |= _nearest(left, cosine, fewest)
         return np.stack([left[kept], right[kept]])
 
     left, right = np.concatenate(in_blocks(block, len(records), 250), axis=1)
