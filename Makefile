@@ -59,7 +59,5 @@ $(BIN)/pip:
 
 .venv/warmed-up: .venv/installed .venv/kernels-cleared $(CORE)
 	@echo "Compiling the dictionaries and the kernels"
-	@# Numba would keep a kernel whose own file is unchanged, even if it calls one that has changed.
-	@find linkage_core -name '*.nb[ic]' -delete
 	@$(BIN)/python -m linkage_core.warm_up
 	@touch $@

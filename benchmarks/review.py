@@ -54,11 +54,7 @@ def main(files: list[Path]) -> None:
             linkage = api.link(*(api.upload(file.read_bytes())["id"] for file in files))
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(base_url=server.url, viewport={"width": 1366, "height": 768})
-            page.goto("/admin/login/")
-            page.fill("[name=username]", "admin")
-            page.fill("[name=password]", server.password)
-            page.keyboard.press("Enter")
-            page.wait_for_url("**/admin/")
+            server.sign_in(page)
             for order in "useful", "likely", "artist":
                 waits = review(page, f"/admin/review/{linkage}/?order={order}")
                 median, high = np.percentile(waits, [50, 95])

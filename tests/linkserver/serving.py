@@ -92,6 +92,14 @@ class Server:
         found = re.search(r"Password: (\S+)", self.output)
         return found and found[1]
 
+    def sign_in(self, page):
+        """As `admin`, in a browser, after a first start."""
+        page.goto(f"{self.url}/admin/login/")
+        page.fill("[name=username]", "admin")
+        page.fill("[name=password]", self.password)
+        page.keyboard.press("Enter")
+        page.wait_for_url("**/admin/")
+
     def descendants(self):
         """The parent and the command line of each process under this server, by process id."""
         listing = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,args="], text=True)
