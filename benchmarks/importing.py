@@ -25,7 +25,9 @@ WORDS = ["Night", "Snow", "Tōkaidō", "bridge", "print", "paper", "Gift", "Edo"
 
 def write_table(path: Path, rows: int) -> None:
     chance = random.Random(0)
-    bodies = [",".join(" ".join(chance.choices(WORDS, k=chance.randrange(4))) for _ in range(COLUMNS - 2)) for _ in range(999)]
+    bodies = [
+        ",".join(" ".join(chance.choices(WORDS, k=chance.randrange(4))) for _ in range(COLUMNS - 2)) for _ in range(999)
+    ]
     with path.open("w", encoding="utf-8") as file:
         file.write("id,title," + ",".join(f"field{at}" for at in range(COLUMNS - 2)) + "\n")
         file.writelines(f"{row},Print {row},{chance.choice(bodies)}\n" for row in range(rows))
@@ -42,7 +44,9 @@ def measure(server: Server, table: Path) -> None:
     browser = requests.Session()
 
     def post(address: str, files: dict[str, object] | None = None, **fields: str) -> requests.Response:
-        answer = browser.post(address, fields | {"csrfmiddlewaretoken": browser.cookies["linkserver_csrf"]}, files=files)
+        answer = browser.post(
+            address, fields | {"csrfmiddlewaretoken": browser.cookies["linkserver_csrf"]}, files=files
+        )
         answer.raise_for_status()
         return answer
 

@@ -1,6 +1,8 @@
+from http import HTTPStatus
+
 from django import forms
 from django.core.files import File
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.cache import patch_cache_control
@@ -25,7 +27,7 @@ def picture(request: HttpRequest, dataset_id: int) -> HttpResponse:
     found = namesakes.filter(pk=Album(namesakes).find(name) or 0)
     small = "small" in request.GET
     if (row := found.values_list("thumbnail" if small else "data", "content_type").first()) is None:
-        raise Http404
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)  # many records have none, which is no error to be logged
     response = HttpResponse(row[0], "image/jpeg" if small else row[1])
     patch_cache_control(response, private=True, max_age=CACHED_SECONDS, immutable=True)
     return response

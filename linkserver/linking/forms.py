@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 from unfold import widgets
 
@@ -71,16 +72,24 @@ class SettingsForm(forms.Form):
         return self.cleaned_data | {name: "" for name in numbers if self.cleaned_data.get(name) is None}
 
 
+class DatasetField(forms.ModelChoiceField):
+    def label_from_instance(self, dataset: Any) -> str:
+        """Two uploads may have one name."""
+        summary = render_to_string("datasets/summary.html", {"dataset": dataset})
+        return f"{dataset} ({' '.join(summary.split())})"
+
+
 class LinkageForm(SettingsForm):
-    left = forms.ModelChoiceField(
+    left = DatasetField(
         Dataset.objects.order_by("name"),
         label=_("Find partners for the records of"),
         help_text=_("You will review this collection one record at a time."),
         widget=widgets.UnfoldAdminSelectWidget,
     )
-    right = forms.ModelChoiceField(
+    right = DatasetField(
         Dataset.objects.order_by("name"),
         label=_("Look for them in"),
+        help_text=_("To find duplicates within one collection, choose “The same dataset”."),
         empty_label=_("The same dataset (find duplicates)"),
         required=False,
         widget=widgets.UnfoldAdminSelectWidget,

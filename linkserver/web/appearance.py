@@ -47,6 +47,7 @@ UNFOLD = {
     "SCRIPTS": [
         lambda _: static("web/submit_once.js"),
         lambda _: static("web/connection.js"),
+        lambda _: static("web/frame.js"),
         lambda _: static("datasets/pictures.js"),
     ],
     "SIDEBAR": {

@@ -19,6 +19,7 @@ MESSAGES = [
     gettext_noop("Reset filters"),
     gettext_noop("Run"),
     gettext_noop("Select action"),
+    gettext_noop("Select action to run"),
     gettext_noop("Select all rows"),
     gettext_noop("Select record"),
     gettext_noop("Select value"),
@@ -27,6 +28,7 @@ MESSAGES = [
     gettext_noop("This page yielded into no results. Create a new item or reset your filters."),
     gettext_noop("Toggle password visibility"),
     gettext_noop("Type to search"),
+    gettext_noop("Welcome"),
     gettext_noop("Welcome back to"),
     gettext_noop("You have been successfully logged out from the administration"),
 ]

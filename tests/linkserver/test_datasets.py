@@ -1,3 +1,7 @@
+import json
+import random
+import string
+
 import pytest
 import requests
 
@@ -19,6 +23,16 @@ def test_values_are_kept_exactly_as_written(api):
     assert {record.source_id: record.cells[1] for record in records} == {"0033": awkward, "9e42": "東海道五十三次の内"}
     assert [str(record) for record in search(records, '髙橋 "\\N"')] == ["0033"]
     assert not search(records, "%").exists()
+
+
+def test_whatever_is_typed_finds_the_record_that_holds_it(api):
+    chance, characters = random.Random(0), string.punctuation + "akonōＡ（［＼￥々ヶｶﾞーっ之廣𠮷½㍿\u0304\ufe00"
+    words = ["".join(chance.choices(characters, k=chance.randint(1, 6))) for _ in range(150)]
+    words += ["kokikoki", "shokokosho", "yoshiyoshi", "こうしょう", "生", "x" * 500]
+    dataset = api.upload(json.dumps([{"id": str(at), "title": f"snow {word}"} for at, word in enumerate(words)]))
+    api.wait(dataset["job"])
+    records = Record.objects.filter(dataset=dataset["id"])
+    assert [word for at, word in enumerate(words) if not search(records, word).filter(source_id=at).exists()] == []
 
 
 @pytest.mark.parametrize(

@@ -87,3 +87,5 @@ def test_the_language_is_switched_before_signing_in_and_after(new_page, server, 
     assert page.url.endswith("?status__exact=succeeded")
     expect(page.locator("#main")).to_contain_text("件")
     accessible(page)
+    page.locator("#nav-sidebar").get_by_role("button", name="admin").press("Enter")
+    expect(page.get_by_role("button", name="ログアウト")).to_be_visible()

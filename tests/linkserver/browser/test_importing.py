@@ -40,10 +40,9 @@ def test_guesses_are_corrected_and_records_found_in_either_script(page, accessib
     page.reload()
     expect(page.get_by_label("Role of “備考”")).to_have_value("artist")
     confirm.click()
-    expect(page.get_by_role("heading", name="浮世絵")).to_be_visible()
     page.wait_for_url("**/datasets/dataset/*/change/")
     dataset = Dataset.objects.get(pk=page.url.split("/")[-3])
-    assert (dataset.roles[1:], dataset.language, dataset.record_count) == (["title", "artist"], "ja", 3)
+    assert (dataset.name, dataset.roles[1:], dataset.record_count) == ("浮世絵", ["title", "artist"], 3)
     accessible(page)
 
     found = page.locator("tbody[lang=ja]").get_by_role("link")

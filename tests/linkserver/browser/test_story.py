@@ -25,8 +25,8 @@ def test_from_the_first_sign_in_to_links_over_rest(new_page, new_home):
             expect(page.get_by_text(f"{count} records")).to_be_visible()
 
         page.get_by_role("link", name="Start a linkage").click()
-        page.get_by_label("Find partners").select_option(label="ja")
-        page.get_by_label("Look for them in").select_option(label="en")
+        page.get_by_label("Find partners").select_option(label="ja (26 records · Japanese)")
+        page.get_by_label("Look for them in").select_option(label="en (30 records · English or other)")
         page.get_by_role("button", name="Start").click()
         expect(page.get_by_role("progressbar", name="progress")).to_be_visible()
 
