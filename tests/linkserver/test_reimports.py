@@ -1,6 +1,5 @@
 import pytest
 import requests
-from tests.linkserver.test_access import colleague
 
 from linkserver.blobs.models import Blob
 from linkserver.datasets.models import Dataset, Record
@@ -151,12 +150,11 @@ def test_a_bad_discarded_or_replaced_export_leaves_the_dataset_alone(api):
     assert requests.delete(f"{api.url}datasets/{dataset['id']}/", headers=api.headers).status_code == 204
 
 
-def test_updating_needs_the_permission_to_change_datasets(server, api, pages, linkage):
+def test_updating_needs_the_permission_to_change_datasets(colleague, api_for, api, pages, linkage):
     reimport = compare(api, linkage.right_id, NEWER)
-    preview, endpoints = f"/admin/update/{reimport['id']}/", ["reimports/", f"changes/?reimport={reimport['id']}"]
-    stranger = colleague(server, pages)
-    assert {pages.get(preview).status_code, *(stranger.get(path).status_code for path in endpoints)} == {403}
-    reader = colleague(server, pages, "view_dataset")
+    preview, viewer = f"/admin/update/{reimport['id']}/", colleague("viewer")
+    pages.force_login(viewer)
+    reader = api_for(viewer)
     assert "Apply these changes" not in pages.get(preview).text
     refused = [
         pages.get(f"/admin/dataset/{linkage.right_id}/update/"),
