@@ -195,7 +195,9 @@ def _highest(scores: np.ndarray, most: int) -> np.ndarray:
     return kept
 
 
-def neighbours(vectors: Vectors, index: Index, records: range, wanted: int, fewest: int) -> tuple[np.ndarray, np.ndarray]:
+def neighbours(
+    vectors: Vectors, index: Index, records: range, wanted: int, fewest: int
+) -> tuple[np.ndarray, np.ndarray]:
     """For each of `records`, the `wanted` nearest in the index, and any more that are closer than chance explains.
 
     After the `fewest` nearest, those that are remote even for a coincidence are left out.

@@ -73,7 +73,7 @@ def mark(left: Sequence[Cell], right: Sequence[Cell], evidence: Iterable[Aligned
     on_right: dict[Span, Match] = {}
     matches: list[Match] = []
     groups = 0
-    for terms in _in_phrases(evidence, left_texts, right_texts):
+    for terms in _in_phrases(_with_whole_cells(evidence, left_texts, right_texts), left_texts, right_texts):
         a: Span = terms.left_column, terms.left_start, terms.left_end
         b: Span = terms.right_column, terms.right_start, terms.right_end
         if shared := on_left.get(a) or on_right.get(b):  # 富士山 and both words of Mount Fuji
@@ -86,6 +86,20 @@ def mark(left: Sequence[Cell], right: Sequence[Cell], evidence: Iterable[Aligned
         if match.reason != "equal" and match.left and match.right and match[1:] not in (seen[1:] for seen in matches):
             matches.append(match)
     return Marked([_cut(cell, on_left) for cell in left], [_cut(cell, on_right) for cell in right], matches)
+
+
+def _with_whole_cells(
+    evidence: Iterable[AlignedTerms], left: dict[str, str], right: dict[str, str]
+) -> list[AlignedTerms]:
+    """A cell that both records have letter for letter is one mark, so that what differs stands out."""
+    found = []
+    for terms in evidence:
+        column = terms.left_column
+        if column in left and left[column] == right.get(column):
+            found.append(AlignedTerms(column, 0, len(left[column]), column, 0, len(left[column]), "equal"))
+        else:
+            found.append(terms)
+    return list(dict.fromkeys(found))
 
 
 def _in_phrases(evidence: Iterable[AlignedTerms], left: dict[str, str], right: dict[str, str]) -> list[AlignedTerms]:

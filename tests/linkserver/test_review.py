@@ -45,6 +45,11 @@ def test_equal_terms_in_a_row_are_one_mark():
     assert marks(marked.right[0]) == [("雪", 1), ("美人画", 0)]
 
 
+def test_a_cell_that_both_records_have_is_one_mark():
+    cells, evidence = [Cell("date", "date", "1958-10")], [AlignedTerms("date", 5, 7, "date", 5, 7, "equal")]
+    assert marks(mark(cells, cells, evidence).right[0]) == [("1958-10", 0)]
+
+
 def test_dates_show_their_years_and_how_far_apart_they_are():
     ours, theirs = [Cell("年", "date", "天保2年～4年")], [Cell("date", "date", "c. 1840-1841")]
     marked = mark(ours, theirs, [])
