@@ -4,10 +4,13 @@ import json
 import os
 import shutil
 from importlib.metadata import version
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import django
 from django.core.files.base import ContentFile
+from PIL import Image
 
 from linkage_core.embeddings.tokens import tokens
 from tests.linkserver.operating.outside import open_folder
@@ -17,6 +20,7 @@ RELEASES = Path(__file__).parent / "releases"
 SAMPLE = ROOT / "linkserver/dashboard/sample"
 LISTS = ["datasets/", "linkages/", "links/?linkage=1", "decisions/?linkage=1", "alignments/", "models/", "mappings/"]
 LISTS += ["records/?dataset=1", "records/?dataset=2"]
+PICTURE_SIZE = 30, 20
 DECISIONS = [
     ("J-001", "E-102", "accept", "大波"),
     ("J-002", "E-104", "reject", ""),
@@ -40,6 +44,8 @@ def settle(api):
 
 
 def fill(api, admin):
+    from linkserver.datasets.models import Dataset
+    from linkserver.datasets.picture_services import add_pictures
     from linkserver.embeddings import services as embeddings
     from linkserver.embeddings.models import Vectors
     from linkserver.training.services import train_model
@@ -61,6 +67,9 @@ def fill(api, admin):
     embeddings.fit_mapping(admin, "", *Vectors.objects.order_by("name").reverse(), orthogonal=False, words=words)
     datasets = [api.upload((SAMPLE / f"{name}.csv").read_bytes(), name)["id"] for name in ("ja", "en")]
     linkage = api.link(*datasets, model=1)
+    with ZipFile(pictures := BytesIO(), "w") as album, album.open("J-001.png", "w") as picture:
+        Image.new("RGB", PICTURE_SIZE, "navy").save(picture, "PNG")
+    add_pictures(admin, Dataset.objects.get(pk=datasets[0]), ContentFile(pictures.getvalue(), "pictures.zip"))
     for left, right, verdict, note in DECISIONS:
         assert api.decide(linkage, left, right, verdict, note=note).ok
     settle(api)

@@ -2,16 +2,20 @@
 
 import json
 from importlib.metadata import version
+from io import BytesIO
 from urllib.parse import quote
 from zipfile import ZipFile
 
 import pytest
+import requests
 from django.conf import settings
 from django.db import connection
+from django.urls import reverse
+from PIL import Image
 
 from linkage_core import link
 from linkserver.cli import main
-from tests.linkserver.operating.releasing import RELEASES, SAMPLE, listed, settle
+from tests.linkserver.operating.releasing import PICTURE_SIZE, RELEASES, SAMPLE, listed, settle
 from tests.linkserver.serving import Client, Server
 
 each_release = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda path: path.name)
@@ -22,6 +26,14 @@ def like(now, then):
     if isinstance(then, dict):
         return {name: like(now[name], value) for name, value in then.items()}
     return [like(*pair) for pair in zip(now, then, strict=True)] if isinstance(then, list) else now
+
+
+def signed_in(server):
+    browser, address = requests.Session(), f"{server.url}/admin/login/"
+    password = server.command("reset-password").stdout.strip()
+    token = browser.get(address).cookies[settings.CSRF_COOKIE_NAME]
+    browser.post(address, {"username": "admin", "password": password, "csrfmiddlewaretoken": token})
+    return browser
 
 
 def test_this_release_has_its_fixture():
@@ -50,6 +62,11 @@ def test_the_backup_is_whole_and_usable(release, server, new_home):
         api = Client(restored.url, restored.command("token", "admin").stdout.strip())
         then = json.loads((release / "listed.json").read_bytes())
         assert like(listed(api), then) == then
+
+        browser = signed_in(restored)
+        picture = browser.get(restored.url + reverse("dataset-picture", args=[1]), params={"name": "J-001"})
+        assert Image.open(BytesIO(picture.content)).size == PICTURE_SIZE
+        assert "神奈川" in browser.get(restored.url + reverse("admin:datasets_dataset_change", args=[1])).text
 
         decisions = (release / "decisions.jsonl").read_bytes()
         assert api.send("decisions/import/", decisions, linkage=1).json()["known"] == len(decisions.splitlines())
