@@ -31,18 +31,17 @@ def stages(task: Task, chosen: Method | None = None) -> list[Stage]:
 
     method = chosen or method_for(task)
     learns = isinstance(method, LearningMethod)
-    records = range(len(task.left))
-    chunks = [records[start : start + RECORDS_PER_CHUNK] for start in records[::RECORDS_PER_CHUNK]]
+    records = chunks(task)
     candidates: Arrays = {}
 
     def retrieve(results: Results, chunk: int) -> Arrays:
-        left, right = method.retrieve(results["analyse"], chunks[chunk])
+        left, right = method.retrieve(results["analyse"], records[chunk])
         return {"left": left, "right": right}
 
     def align(results: Results, chunk: int) -> Arrays:
         if not candidates:  # duplicates retrieve each other
             candidates.update(distinct_pairs(results["retrieve"]))
-        left, right = select(candidates, rows(candidates, chunk)).values()
+        left, right = select(candidates, rows_of(candidates, records[chunk])).values()
         return {"left": left, "right": right, "features": method.align(results["analyse"], left, right)}
 
     def learn(results: Results, _: int) -> Arrays:
@@ -51,7 +50,8 @@ def stages(task: Task, chosen: Method | None = None) -> list[Stage]:
             return method.learn(results["analyse"], with_labelled_pairs(method, results["analyse"], results["align"]))
 
     def realign(results: Results, chunk: int) -> Arrays:
-        left, right = (results["learn"][side][rows(results["learn"], chunk)] for side in ("left", "right"))
+        own = rows_of(results["learn"], records[chunk])
+        left, right = results["learn"]["left"][own], results["learn"]["right"][own]
         return {"left": left, "right": right, "features": method.align(terms(results), left, right)}
 
     def resolve(results: Results, _: int) -> Arrays:
@@ -61,7 +61,7 @@ def stages(task: Task, chosen: Method | None = None) -> list[Stage]:
             return {name: pairs[name] for name in ("left", "right", "label")} | method.resolve(terms(results), pairs)
 
     def explain(results: Results, chunk: int) -> Arrays:
-        own = rows(results["decide"], chunk)
+        own = rows_of(results["decide"], records[chunk])
         evidence = method.explain(terms(results), results["decide"]["left"][own], results["decide"]["right"][own])
         evidence[:, 0] += own.start
         return {"evidence": evidence}
@@ -69,19 +69,27 @@ def stages(task: Task, chosen: Method | None = None) -> list[Stage]:
     def terms(results: Results) -> Arrays:
         return {**results["analyse"], **results["learn"]} if learns else results["analyse"]
 
-    def rows(pairs: Arrays, chunk: int) -> slice:
-        return slice(*np.searchsorted(pairs["left"], [chunks[chunk].start, chunks[chunk].stop]))
-
-    learning = [Stage("learn", 1, learn, uses_labels=True), Stage("realign", len(chunks), realign, uses_labels=True)]
+    learning = [Stage("learn", 1, learn, uses_labels=True), Stage("realign", len(records), realign, uses_labels=True)]
     return [
         Stage("analyse", 1, lambda *_: method.analyse()),
-        Stage("retrieve", len(chunks), retrieve),
-        Stage("align", len(chunks), align),
+        Stage("retrieve", len(records), retrieve),
+        Stage("align", len(records), align),
         *(learning if learns else []),
         Stage("resolve", 1, resolve, uses_labels=True),
         Stage("decide", 1, lambda results, _: decide(task, results["resolve"]), uses_labels=True),
-        Stage("explain", len(chunks), explain, uses_labels=True),
+        Stage("explain", len(records), explain, uses_labels=True),
     ]
+
+
+def chunks(task: Task) -> list[range]:
+    """The left records in even parts."""
+    count = -(-len(task.left) // RECORDS_PER_CHUNK)
+    return [range(len(task.left) * at // count, len(task.left) * (at + 1) // count) for at in range(count)]
+
+
+def rows_of(pairs: Arrays, records: range) -> slice:
+    """Where some left records' pairs are, among pairs in their order."""
+    return slice(*np.searchsorted(pairs["left"], np.array([records.start, records.stop], pairs["left"].dtype)))
 
 
 def run(plan: Sequence[Stage], done: Results | None = None) -> Results:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, concatenate, select
+from linkage_core.arrays import Arrays, select
 from linkage_core.methods.method import Method
 
 
@@ -26,16 +26,16 @@ def is_among(pairs: Arrays, keys: np.ndarray) -> np.ndarray:
 
 def with_labelled_pairs(method: Method, terms: Arrays, retrieved: Arrays) -> Arrays:
     """Each pair once, in order, with its `label`: 1, 0, or -1 for none."""
-    labelled = method.task.labelled
-    missed = select(labelled, ~is_among(labelled, np.sort(pair_keys(retrieved))))
-    if len(missed["left"]):
-        retrieved = concatenate(
-            [retrieved, missed | {"features": method.align(terms, missed["left"], missed["right"])}]
-        )
-    keys, pairs = pair_keys(retrieved), retrieved
+    labelled, keys, pairs = method.task.labelled, pair_keys(retrieved), retrieved
     if not (np.diff(keys) > 0).all():
         keys, first = np.unique(keys, return_index=True)
         pairs = select(retrieved, first)
+    missed = select(labelled, ~is_among(labelled, keys))
+    if len(missed["left"]):
+        missed["features"] = method.align(terms, missed["left"], missed["right"])
+        places = np.searchsorted(keys, pair_keys(missed))
+        pairs = {name: np.insert(array, places, missed[name], axis=0) for name, array in pairs.items()}
+        keys = pair_keys(pairs)
     label = np.full(len(keys), -1, np.int8)
     if method.task.no_partner:
         alone = np.array([id_ in method.task.no_partner for id_ in method.task.left.ids])

@@ -51,22 +51,21 @@ class Svm:
         np.exp(-self.gamma * distances, out=kernel)
         return basis
 
-    def margins(self, features: np.ndarray) -> np.ndarray:
-        if features.dtype == np.float16 and not len(self.landmarks):
-            return self._linear_margins(features)
-        weights = self.weights.astype(np.float32)
-        blocks = in_blocks(lambda rows: self.basis(features[rows]) @ weights, len(features), 4096)
+    def margins(self, *parts: np.ndarray) -> np.ndarray:
+        """The features may come as several groups of columns, which spares a copy of them all."""
+        linear = not len(self.landmarks) and all(part.dtype == np.float16 for part in parts)
+        margins = self._linear_margins if linear else lambda rows: self.basis(rows) @ self.weights.astype(np.float32)
+        blocks = in_blocks(lambda rows: margins(np.hstack([part[rows] for part in parts])), len(parts[0]), 4096)
         return np.concatenate(blocks, dtype=np.float64)
 
     def _linear_margins(self, features: np.ndarray) -> np.ndarray:
         """The same, without standardising millions of rows first."""
         weights, reach = self.weights[1:] / self.spread, MAX_SPREADS * self.spread
-        bounds = self.centre - reach, self.centre + reach
-        blocks = in_blocks(lambda rows: clipped_products(features[rows], *bounds, weights), len(features), 1 << 15)
-        return np.concatenate(blocks) + (self.weights[0] - self.centre @ weights)
+        products = clipped_products(features, self.centre - reach, self.centre + reach, weights)
+        return products + (self.weights[0] - self.centre @ weights)
 
-    def log_odds(self, features: np.ndarray) -> np.ndarray:
-        return self.slope * self.margins(features) + self.offset
+    def log_odds(self, *parts: np.ndarray) -> np.ndarray:
+        return self.slope * self.margins(*parts) + self.offset
 
     def fit(
         self,

@@ -31,8 +31,12 @@ def corrected(features: np.ndarray, surroundings: np.ndarray, log_odds: np.ndarr
     if not len(known):
         return np.zeros(len(label))
     known = known[sample(np.where(label[known] == 1, 1, sigmoid(log_odds[known] + 3)))[0]]
-    seen = np.column_stack([features, surroundings.astype(features.dtype)])
-    svm = Svm.untrained(seen[sample(sigmoid(log_odds + 1))[0]].astype(np.float32))
+    parts = features, surroundings.astype(features.dtype)
+
+    def seen(rows: np.ndarray) -> np.ndarray:
+        return np.column_stack([part[rows] for part in parts])
+
+    svm = Svm.untrained(seen(sample(sigmoid(log_odds + 1))[0]).astype(np.float32))
     # Rejections alone would drag every pair down and acceptances alone up,
     # so the model's own sure answers make up for the side that has fewer.
     lacking = int((label[known] == 0).sum() - (label[known] == 1).sum())
@@ -45,7 +49,7 @@ def corrected(features: np.ndarray, surroundings: np.ndarray, log_odds: np.ndarr
     credible = np.maximum(credible, (surprises / (surprises + MANY)) ** 4)  # but many are a rule
     rows, answers = np.r_[known, anchors], np.r_[label[known] == 1, log_odds[anchors] > 0]
     costs = np.r_[credible, np.full(len(anchors), min(ANCHORING * abs(lacking) / max(len(anchors), 1), ANCHORING))]
-    return svm.fit(seen[rows], answers, LABEL_COST * costs, log_odds[rows]).log_odds(seen)
+    return svm.fit(seen(rows), answers, LABEL_COST * costs, log_odds[rows]).log_odds(*parts)
 
 
 def sample(interest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

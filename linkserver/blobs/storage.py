@@ -1,12 +1,11 @@
 """Writing and reading blobs, a part at a time."""
 
 import hashlib
-import io
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -46,17 +45,31 @@ def read(blob: Blob) -> bytes:
 
 def cached_path(blob: Blob) -> Path:
     """A copy on this host's disk, for what is streamed, memory-mapped or read again and again."""
-    folder: Path = settings.HOME.cache
-    path = folder / blob.sha256
+    path: Path = settings.HOME.cache / blob.sha256
     if not path.exists():
-        prune_cache()  # on a host without the reaper, nothing else would
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as drafts:
-            draft = Path(drafts) / blob.sha256
+        with _draft() as draft:
             with draft.open("wb") as file:
                 file.writelines(parts(blob))
             draft.rename(path)
     return path
+
+
+def store_and_keep(write: Callable[[IO[bytes]], None]) -> Blob:
+    """Store what `write` writes, and keep it as this host's copy."""
+    with _draft() as draft, draft.open("w+b") as file:
+        write(file)
+        file.seek(0)
+        blob = store(file)
+        draft.rename(settings.HOME.cache / blob.sha256)
+    return blob
+
+
+@contextmanager
+def _draft() -> Iterator[Path]:
+    prune_cache()  # on a host without the reaper, nothing else would
+    settings.HOME.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=settings.HOME.cache) as drafts:
+        yield Path(drafts) / "draft"
 
 
 def prune_cache() -> None:
@@ -77,11 +90,6 @@ def store_arrays(arrays: Arrays) -> Blob:
         np.savez(file, allow_pickle=False, **arrays)
         file.seek(0)
         return store(file)
-
-
-def read_arrays(blob: Blob) -> Arrays:
-    with np.load(io.BytesIO(read(blob)), allow_pickle=False) as arrays:
-        return dict(arrays)
 
 
 def open_arrays(blob: Blob) -> Mapping[str, np.ndarray]:

@@ -14,13 +14,13 @@ from psycopg import errors
 
 from linkage_core.errors import InputError, gettext_noop
 from linkserver.blobs.room import DiskFull, require_room
-from linkserver.blobs.storage import store_arrays
 from linkserver.jobs.claim import Claim
 from linkserver.jobs.heartbeat import heartbeat
 from linkserver.jobs.kinds import Stage, Superseded, kind_of
 from linkserver.jobs.locks import chunk_lock
 from linkserver.jobs.logs import about_job
 from linkserver.jobs.models import PREPARE, Chunk, Job, Status
+from linkserver.jobs.outputs import store_output
 
 MAX_ATTEMPTS = 3
 MAX_WITH_EXCUSES = 10  # an input might bring down the database, or the whole machine
@@ -93,7 +93,7 @@ class Attempt:
         with transaction.atomic() if stage.writes else nullcontext():
             arrays = stage.run(self.chunk.number)
             with transaction.atomic():
-                self.claim.finish(None if arrays is None else store_arrays(arrays))
+                self.claim.finish(None if arrays is None else store_output(arrays))
 
     def _plan(self, _: int) -> None:
         self.kind.prepare()

@@ -7,12 +7,15 @@ from linkserver.celery import app
 from linkserver.jobs.models import Chunk
 
 TASK = "linkserver.run_chunk"
+# The rest of a long stage waits for every other job's first chunks, so a large run starves no import or retraining.
+SHORT_STAGE = 8
+SOON, LATER = 0, 9  # with Redis, the lower goes first
 
 
 def dispatch() -> None:
     """Send every due chunk that has not been sent. Sending one twice is harmless."""
-    for chunk_id in Chunk.objects.due().filter(sent_at=None).order_by("id").values_list("id", flat=True):
-        app.send_task(TASK, [chunk_id])
+    for chunk_id, number in Chunk.objects.due().filter(sent_at=None).order_by("id").values_list("id", "number"):
+        app.send_task(TASK, [chunk_id], priority=SOON if number < SHORT_STAGE else LATER)
         Chunk.objects.filter(pk=chunk_id).update(sent_at=Now())
 
 

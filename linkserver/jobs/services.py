@@ -41,6 +41,12 @@ def postpone(job: Job, delay: timedelta, at_most: timedelta) -> None:
     held.update(not_before=Least(Now() + delay, F("created_at") + at_most))
 
 
+def hasten(job: Job) -> None:
+    """Hold it back no longer."""
+    if Job.objects.filter(pk=job.pk, not_before__gt=Now()).update(not_before=Now()):
+        dispatch_on_commit()
+
+
 def may_cancel(user: User, job: Job) -> bool:
     return job.created_by_id == user.pk or user.has_perm("jobs.change_job")
 

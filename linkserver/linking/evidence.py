@@ -13,12 +13,12 @@ from linkage_core.evidence import AlignedTerms, Reason
 WIDTH = len(AlignedTerms._fields)
 
 
-def pack(evidence: np.ndarray, pairs: range) -> list[bytes]:
+def pack(evidence: np.ndarray, pairs: int) -> list[bytes]:
     """Each pair's share of the rows that the `explain` stage gave."""
-    bounds = np.searchsorted(evidence[:, 0], np.arange(pairs.start, pairs.stop + 1))
-    numbers = evidence[bounds[0] : bounds[-1], 1:].astype("<u4")
+    bounds = np.searchsorted(evidence[:, 0], np.arange(pairs + 1))
+    numbers = evidence[:, 1:].astype("<u4")
     text = numbers.tobytes().decode("utf-32-le", "surrogatepass")
-    ends = ((bounds - bounds[0]) * WIDTH).tolist()
+    ends = (bounds * WIDTH).tolist()
     return [text[start:end].encode("utf-8", "surrogatepass") for start, end in pairwise(ends)]
 
 

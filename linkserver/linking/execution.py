@@ -1,8 +1,12 @@
 """A run as a worker holds it: its task, the pipeline's stages, and the outputs of those that have finished."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import takewhile
+from typing import Self
+
+import numpy as np
 
 from linkage_core import pipeline
 from linkage_core.arrays import Arrays
@@ -18,16 +22,33 @@ class Execution(Mapping[str, Arrays]):
     def __init__(self, run: Run) -> None:
         self.run = run
         self.task = task_of(run)
-        self.stages = [
-            stage._replace(run=self._decide) if stage.name == "decide" else stage
-            for stage in pipeline.stages(self.task)
-        ]
+        *ranking, self._explain = pipeline.stages(self.task)  # evidence is found as the links are stored
+        self.stages = [stage._replace(run=self._decide) if stage.name == "decide" else stage for stage in ranking]
         self.reusable = [stage.name for stage in takewhile(lambda stage: not stage.uses_labels, self.stages)]
+        self.chunks = pipeline.chunks(self.task)
         self._outputs: dict[str, Arrays] = {}
+        self._stage = ""
 
     @property
     def stages_to_run(self) -> list[pipeline.Stage]:
         return self.stages if self.run.features_job_id == self.run.job_id else self.stages[len(self.reusable) :]
+
+    @property
+    def explained_alike(self) -> Run | None:
+        """The visible run, if each pair would get the evidence that it has there."""
+        last = self.run.linkage.run
+        learns = any(stage.name == "learn" for stage in self.stages)
+        return last if last and last.features_job_id == self.run.features_job_id and not learns else None
+
+    def at(self, stage: str) -> Self:
+        """Lets go of what the stage before it read."""
+        if stage != self._stage:
+            self._stage, self._outputs = stage, {}
+        return self
+
+    def evidence(self, pairs: Arrays, chunk: int) -> np.ndarray:
+        """Of some of a chunk's listed pairs."""
+        return self._explain.run(ChainMap({"decide": pairs}, self), chunk)["evidence"]  # type: ignore[arg-type]
 
     def _decide(self, results: pipeline.Results, _: int) -> Arrays:
         assert self.run.labels is not None

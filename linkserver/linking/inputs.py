@@ -13,6 +13,7 @@ from linkserver.blobs.storage import open_arrays
 from linkserver.datasets.selectors import stored_table
 from linkserver.decisions.selectors import Labels, labels
 from linkserver.embeddings.models import Mapping
+from linkserver.jobs import outputs
 from linkserver.linking.models import Linkage, Run
 from linkserver.vocabulary.selectors import authority_list, glossary
 
@@ -37,7 +38,7 @@ def snapshot(run: Run) -> None:
     run.knowledge = knowledge(linkage)
     run.labels = labels(linkage.left, linkage.other)
     imports = str(linkage.left.imported_at), str(linkage.other.imported_at)
-    inputs = [_algorithms(), run.settings, run.knowledge, imports]
+    inputs = [_algorithms(), outputs.FORMAT, run.settings, run.knowledge, imports]
     run.fingerprint = hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 
 

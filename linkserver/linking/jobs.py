@@ -4,6 +4,8 @@ from functools import cached_property, partial
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from linkage_core import pipeline
+from linkage_core.arrays import Arrays
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.links import without_candidates
 from linkserver.jobs.kinds import JobKind, Retry, Stage, register
@@ -14,8 +16,7 @@ from linkserver.linking import storing
 from linkserver.linking.execution import Execution, execution_of
 from linkserver.linking.inputs import snapshot
 from linkserver.linking.models import Linkage, Run
-
-RECORDS_PER_STORED_CHUNK = 1000
+from linkserver.linking.scores import store_scores
 
 pruner(storing.delete_old_runs)
 
@@ -35,7 +36,6 @@ class RunLinkage(JobKind):
         "realign": _("Comparing again with what was learned"),
         "resolve": _("Weighing the candidates"),
         "decide": _("Ranking the candidates"),
-        "explain": _("Noting which words match"),
         "store": _("Saving the links"),
         "publish": _("Saving the links"),
     }
@@ -59,8 +59,8 @@ class RunLinkage(JobKind):
     def stages(self) -> list[Stage]:
         execution = self._execution
         return [
-            *(Stage(stage.name, partial(stage.run, execution), stage.chunks) for stage in execution.stages_to_run),
-            Stage("store", self._store, self._stored_chunks, writes=True),
+            *(Stage(stage.name, partial(self._compute, stage), stage.chunks) for stage in execution.stages_to_run),
+            Stage("store", self._store, len(execution.chunks), writes=True),
             Stage("publish", self._publish, writes=True),
         ]
 
@@ -88,17 +88,14 @@ class RunLinkage(JobKind):
     def _execution(self) -> Execution:
         return execution_of(*Run.objects.values_list("pk", "started_at").get(job=self.job))
 
-    @property
-    def _stored_chunks(self) -> int:
-        return -(-len(self._execution.task.left) // RECORDS_PER_STORED_CHUNK)
+    def _compute(self, stage: pipeline.Stage, chunk: int) -> Arrays:
+        return stage.run(self._execution.at(stage.name), chunk)
 
     def _store(self, chunk: int) -> None:
-        count = len(self._execution["decide"]["left"])
-        first, last = (count * number // self._stored_chunks for number in (chunk, chunk + 1))
-        storing.store_links(self._execution, range(first, last))
+        store_scores(self._execution.at("store"), chunk)
 
     def _publish(self, _: int) -> None:
-        execution = self._execution
+        execution = self._execution.at("publish")
         storing.store_without_candidates(execution.run, without_candidates(execution.task, execution))
         storing.store_findings(execution)
         storing.publish(execution.run)

@@ -11,7 +11,7 @@ from linkserver.accounts.permissions import require
 from linkserver.datasets.models import Dataset, Record
 from linkserver.jobs.models import Job, Status
 from linkserver.jobs.outputs import discard_outputs
-from linkserver.jobs.services import end_job, postpone, start_job
+from linkserver.jobs.services import end_job, hasten, postpone, start_job
 from linkserver.linking.configuration import configure
 from linkserver.linking.jobs import Refit, RunLinkage
 from linkserver.linking.models import Linkage
@@ -44,7 +44,10 @@ def run_again(user: User, linkage: Linkage, kind: type[RunLinkage] = RunLinkage)
     require(user, "linking.change_linkage")
     linkage = Linkage.objects.select_for_update(no_key=True).get(pk=linkage.pk)
     waiting = _waiting_job(linkage)
-    return waiting if waiting and kind.name in (RunLinkage.name, waiting.kind) else _start_run(user, linkage, kind)
+    if waiting is None or kind.name not in (RunLinkage.name, waiting.kind):
+        return _start_run(user, linkage, kind)
+    hasten(waiting)
+    return waiting
 
 
 @transaction.atomic

@@ -1,10 +1,9 @@
-"""Writing a run's result, and making it the one that users see."""
+"""Making a run the one that users see, with what it found besides its scores."""
 
 from collections.abc import Collection, Mapping
 from datetime import timedelta
 from typing import Any
 
-from django.db import connection
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Greatest, Now
 
@@ -17,57 +16,11 @@ from linkserver.decisions.selectors import standings
 from linkserver.jobs.models import ACTIVE
 from linkserver.jobs.outputs import discard_outputs
 from linkserver.linking.clusters import store_clusters
-from linkserver.linking.evidence import pack
 from linkserver.linking.execution import Execution
 from linkserver.linking.models import LearnedTerm, Link, Linkage, NoCandidate, Publication, Run, Score
 
 KEPT_FOR_PAGES = timedelta(minutes=5)  # for a request that is still reading a run that has been replaced
 KEPT_FOR_CURSORS = timedelta(hours=1)
-
-SCORE_COLUMNS = {
-    "left_id": "bigint",
-    "right_id": "bigint",
-    "rank": "integer",
-    "probability": "double precision",
-    "match": "boolean",
-    "ask": "integer",
-    "evidence": "bytea",
-}
-
-
-def store_links(execution: Execution, pairs: range) -> None:
-    """Store some of the listed pairs, inside a transaction. A pair that an earlier run listed keeps its link's id."""
-    run, task = execution.run, execution.task
-    left, right = stored_table(run.linkage.left).keys, stored_table(run.linkage.other).keys
-    found = {name: array[pairs.start : pairs.stop].tolist() for name, array in execution["decide"].items()}
-    rows = zip(
-        [left[task.left.ids[at]] for at in found["left"]],
-        [right[task.other.ids[at]] for at in found["right"]],
-        found["rank"],
-        found["probability"],
-        found["match"],
-        [ask or None for ask in found["ask"]],
-        pack(execution["explain"]["evidence"], pairs),
-        strict=True,
-    )
-    listed = ", ".join(SCORE_COLUMNS)
-    with connection.cursor() as cursor:
-        cursor.execute(f"CREATE TEMPORARY TABLE found ON COMMIT DROP AS SELECT {listed} FROM linking_score LIMIT 0")
-        copy_rows("found", SCORE_COLUMNS, rows)
-        # A subquery and not a join, whose plan could turn quadratic on tables too new to have statistics.
-        cursor.execute(
-            f"""
-            INSERT INTO linking_link (linkage_id, left_id, right_id)
-            SELECT %(linkage)s, left_id, right_id FROM found ON CONFLICT DO NOTHING;
-
-            INSERT INTO linking_score (run_id, link_id, {listed})
-            SELECT %(run)s, (
-                SELECT id FROM linking_link AS link
-                WHERE (linkage_id, link.left_id, link.right_id) = (%(linkage)s, found.left_id, found.right_id)
-            ), {listed} FROM found
-            """,
-            {"linkage": run.linkage_id, "run": run.pk},
-        )
 
 
 def store_without_candidates(run: Run, reasons: Mapping[str, str]) -> None:

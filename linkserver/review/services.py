@@ -43,7 +43,8 @@ def decide_from_page(
     try:
         decision = decide(user, linkage, left, right, verdict, seen, note)
     except Conflict:
-        same = since.filter(partner=right, verdict=verdict, decision__user=user, decision__note=note).first()
+        said = since.filter(partner=right, verdict=verdict, decision__user=user, decision__note=note)
+        same = said.filter(decision__batch=None).first()
         if same is None:
             raise
         decision = same.decision

@@ -50,7 +50,7 @@ def test_the_server_finds_what_the_library_finds(api, tmp_path, texts):
 
 def test_evidence_is_packed_without_loss_even_in_the_longest_cell():
     rows = np.array([[0, 0, 0, 1, 0, 0, 1, 0], [2, 1, 0xD800, 0xDC00, 0, 200, MAX_CELL_LENGTH, 4]])
-    empty, long = pack(rows, range(1, 3))
+    _, empty, long = pack(rows[rows[:, 0] < 3], 3)
     assert unpack(empty, "ab", "c") == []
     assert unpack(long, "ab", "c") == [("b", 0xD800, 0xDC00, "c", 200, MAX_CELL_LENGTH, "reading")]
 
