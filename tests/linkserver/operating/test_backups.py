@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -66,9 +67,16 @@ def theirs(outside):
             yield server
 
 
-def test_everything_moves_to_an_outside_database_and_back_while_both_serve(theirs, new_home, tmp_path):
-    ours = Server(new_home)
-    succeeds(ours, "restore", SAMPLE_BACKUP)  # before there is a database
+@pytest.fixture(scope="module")
+def ours():
+    """It is not running."""
+    with open_folder() as folder:
+        server = Server(folder / "home")
+        succeeds(server, "restore", SAMPLE_BACKUP)  # before there is a database
+        yield server
+
+
+def test_everything_moves_to_an_outside_database_and_back_while_both_serve(ours, theirs, tmp_path):
     there, back = tmp_path / "there.zip", tmp_path / "back.zip"
     with ours:
         api = signed_in(ours)
@@ -88,7 +96,7 @@ def test_everything_moves_to_an_outside_database_and_back_while_both_serve(their
         api.decide(1, "J-001", "E-102", "undo", note="about to be replaced")
         said = succeeds(ours, "restore", "--replace", back)
         assert listed(api) == listed(moved) != before
-    [safety] = Home(new_home).backups.iterdir()
+    [safety] = Home(ours.home).backups.iterdir()
     assert str(safety) in said and stat.S_IMODE(safety.stat().st_mode) == 0o600
     assert b"about to be replaced" in ZipFile(safety).read("tables/decisions_decision")
     with pytest.raises(psycopg.IntegrityError), connect(theirs) as database:
@@ -146,9 +154,9 @@ def test_a_database_that_cannot_hold_japanese(outside, new_home):
     assert "UTF8" in refusal(Server(new_home, **outside.new_database("LATIN1")), "restore", SAMPLE_BACKUP)
 
 
-def test_the_embedded_database_is_backed_up_daily_and_before_an_upgrade(new_home):
-    server, folder = Server(new_home), Home(new_home).backups
-    succeeds(server, "restore", SAMPLE_BACKUP)
+def test_the_embedded_database_is_backed_up_daily_and_before_an_upgrade(ours):
+    server, folder = ours, Home(ours.home).backups
+    shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     for day in range(1, 8):
         older = folder / f"linkserver-daily-2020-01-0{day}-120000.zip"

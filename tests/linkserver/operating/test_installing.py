@@ -89,8 +89,10 @@ def use(program, work, **options):
 def test_it_serves_and_links_for_an_ordinary_user_and_for_root(folder):
     python = from_conda_forge(folder / "python", "python={}.{}".format(*sys.version_info)) / "python"
     run(python, "-m", "venv", folder / "venv")
-    run(folder / "venv/bin/pip", "install", "--constraint", ROOT / "constraints.txt", *folder.glob("*.whl"))
+    pip = [folder / "venv/bin/pip", "install", "--no-compile", "--constraint", ROOT / "constraints.txt"]
+    run(*pip, *folder.glob("*.whl"))
     [core] = folder.glob("venv/lib/python3.??/site-packages/linkage_core")
+    run(python, "-m", "compileall", "-qq", "-j0", "-x", "/tests?/", core.parent)  # pip's own takes twice as long
     run("chmod", "-R", "a-w", core)
     program, work = folder / "venv/bin/linkserver", folder / "ordinary"
     work.mkdir()
