@@ -35,13 +35,27 @@ def test_an_input_that_kills_its_worker_fails_after_three_attempts_and_leaves_th
     assert rig.outcome(linkage) == rig.outcome(rig.api.link(**work.datasets))
 
 
-def test_the_databases_faults_do_not_count_against_a_job(rig, work):
+def test_lost_connections_and_orderly_stops_do_not_count_against_a_job(rig, work):
+    def disconnect():
+        rig.sql("SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")
+
+    def excused():
+        return {row[0].bit_count() for row in rig.sql("SELECT excused FROM jobs_chunk WHERE id = ANY(%s)", chunks)}
+
+    worker = rig.pid("celery")
     with rig.holding(PUBLISHING):
-        work.start()
-        for attempt in (1, 2, 3, 4):
+        chunks = work.start_and_hold()
+        for attempt in (2, 3, 4):
+            disconnect()
             for job in work.jobs:
                 rig.held(job, attempt)
-            rig.sql("SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")
+        os.kill(worker, signal.SIGTERM)  # as a container is stopped: asked first, and then killed
+        eventually(lambda: excused() == {4})
+        os.killpg(worker, signal.SIGKILL)
+        for job in work.jobs:
+            rig.held(job, 5)
+        os.kill(rig.pid("celery"), signal.SIGQUIT)  # as `linkserver serve` stops it
+        eventually(lambda: excused() == {5})
     work.check()
 
 
