@@ -1,0 +1,119 @@
+"""Every page and REST list at 5 million links, against the same at 5,000, on two servers that are asked in turn.
+
+python -m benchmarks.pages links|duplicates [RECORDS]
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from benchmarks.made_up_run import CANDIDATES
+from benchmarks.visiting import Visitor, fresh_server
+
+SMALL, LARGE = 500, 500_000
+ROUNDS = 7
+PATIENCE = 2  # seconds, after which a row makes do with fewer rounds
+LIMIT = 100  # rows of a REST list: few enough that the small linkage fills a page too
+
+
+class Request(NamedTuple):
+    name: str
+    address: str
+    form: dict[str, object] | None = None
+
+
+def pages(records: int, within: bool) -> Iterator[Request]:
+    linkage, dataset = "/admin/linking/linkage/1/change/", f"/admin/datasets/dataset/{2 - within}/change/"
+    last, middle = f"after={records - 51:07}", records // 2 + 1
+    yield Request("Home", "/admin/")
+    yield Request("Home, a linkage's progress", "/admin/progress/1/")
+    yield Request("Linkage", linkage)
+    yield Request("Linkage, last page", f"{linkage}?{last}")
+    yield Request("Linkage, last without candidates", f"{linkage}?without_candidates=1&after={records - 500:07}")
+    yield Request("Linkage, to check again", f"{linkage}?outdated=1")
+    yield Request("Dataset", dataset)
+    yield Request("Dataset, last page", f"{dataset}?{last}")
+    yield Request("Dataset, search for a common word", f"{dataset}?q=snow")
+    yield Request("Dataset, search for an absent word", f"{dataset}?q=hiroshige")
+    yield Request("Record", f"/admin/record/{middle}/")
+    if not within:
+        yield Request("Record, on the right", f"/admin/record/{records + middle}/")
+    yield Request("Review", "/admin/review/1/?order=useful")
+    for order in "useful", "likely", "artist", "id":
+        for show in "open", "decided", "outdated":
+            yield Request(f"Review, next by {order}, {show}", f"/admin/review/1/move/?{order=!s}&{show=!s}", {"more": 1})
+    for tab in "bulk", "contradictions", "contradictions/count", "download":
+        yield Request(tab.capitalize(), f"/admin/linkage/1/{tab}/")
+    if within:
+        yield Request("Clusters", "/admin/linkage/1/clusters/")
+        yield Request("Clusters, last page", f"/admin/linkage/1/clusters/?after={records - 110}")
+        yield Request("Cluster", f"/admin/linkage/1/clusters/of/{middle}/")
+    yield Request("Decisions", "/admin/decisions/decision/")
+    yield Request("Decisions, last page", "/admin/decisions/decision/?p=18")
+    yield Request("Jobs", "/admin/jobs/job/")
+
+
+def lists(records: int, within: bool, visitor: Visitor) -> Iterator[Request]:
+    def rest(name: str, query: str) -> Request:
+        return Request(f"REST {name}", f"/api/v1/{query}&limit={LIMIT}")
+
+    links, middle = "links/?linkage=1", f"{records // 2:07}"
+    yield rest("links", links)
+    yield rest("links, last page", f"{links}&cursor=1-{records - 32}-1")
+    yield rest("links by probability", f"{links}&order=probability")
+    yield rest("links by probability, late page", f"{links}&order=probability&cursor=1-{records // 2 + 1}-{CANDIDATES}")
+    for side in "left_id", "right_id", "record_id":
+        yield rest(f"links, {side}", f"{links}&{side}={middle}")
+    for query in "status=proposed", "status=accepted", "status=related", "match=true", "min_probability=0.9":
+        yield rest(f"links, {query}", f"{links}&{query}")
+    yield rest("links, changed_since", f"{links}&changed_since={datetime.now(UTC):%FT%TZ}")
+    yield Request("REST link", f"/api/v1/links/{records // 2 * CANDIDATES + 1}/")
+    dataset = f"records/?dataset={2 - within}"
+    before_last = visitor.get(f"/api/v1/{dataset}&source_id={records - LIMIT - 1:07}").json()["results"][0]["id"]
+    yield rest("records", dataset)
+    yield rest("records, last page", f"{dataset}&cursor={before_last}")
+    yield rest("records, retired", f"{dataset}&retired=true")
+    yield rest("decisions", "decisions/?linkage=1")
+    yield rest("decisions, last page", "decisions/?linkage=1&cursor=1800")
+    yield rest("runs", "runs/?linkage=1")
+    if within:
+        yield rest("clusters", "clusters/?linkage=1")
+        yield rest("clusters, last page", f"clusters/?linkage=1&cursor={records - 360}")
+
+
+def seconds(visitor: Visitor, request: Request) -> float:
+    start = time.perf_counter()
+    _ = visitor.post(request.address, **request.form) if request.form else visitor.get(request.address)
+    return time.perf_counter() - start
+
+
+def compare(visitors: dict[int, Visitor], within: bool) -> None:
+    """The first request of each kind is shown apart, since it fills caches."""
+    small, large = (f"{records * CANDIDATES:,} links" for records in visitors)
+    print(f"| Request | {small} | {large} | Ratio | First request |\n|---|---|---|---|---|")
+    asked = [[*pages(size, within), *lists(size, within, visitor)] for size, visitor in visitors.items()]
+    for pair in zip(*asked, strict=True):
+        rounds: list[list[float]] = []
+        while len(rounds) < 2 or (len(rounds) <= ROUNDS and sum(map(sum, rounds[1:])) < PATIENCE):
+            rounds.append([seconds(*one) for one in zip(visitors.values(), pair, strict=True)])
+        quick, slow = (statistics.median(times) for times in zip(*rounds[1:], strict=True))
+        cells = f"{1000 * quick:.0f} ms", f"{1000 * slow:.0f} ms", f"{slow / quick:.2f}×", f"{1000 * rounds[0][1]:.0f} ms"
+        print(f"| {pair[0].name} | {' | '.join(cells)} |", flush=True)
+
+
+def main(kind: str, records: int = LARGE) -> None:
+    with fresh_server() as small, fresh_server() as large:
+        visitors = {}
+        for size, (server, token) in (SMALL, small), (int(records), large):
+            command = [sys.executable, "-m", "benchmarks.made_up_run", str(size), kind]
+            subprocess.run(command, env=server.environment, check=True)
+            visitors[size] = Visitor(server, token)
+        compare(visitors, kind == "duplicates")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
