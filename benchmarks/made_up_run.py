@@ -58,6 +58,7 @@ def fill(records: int, within: bool) -> None:
     from linkserver.decisions.models import Decision, Standing, Verdict
     from linkserver.jobs.models import Job, Status
     from linkserver.linking import storing
+    from linkserver.linking.counts import prepare_for_reading
     from linkserver.linking.models import Linkage, Run
 
     user, execute = User.objects.get(), connection.cursor().execute
@@ -92,6 +93,7 @@ def fill(records: int, within: bool) -> None:
         for score in decided.filter(rank__lte=DECIDED_RANKS)
     )
     Standing.save_all(row for decision in decisions for row in Standing.of(decision))
+    prepare_for_reading(run)
     with django.db.transaction.atomic():
         storing.publish(run)
     Standing.objects.filter(decision__in=decisions[-50:]).update(outdated=True)

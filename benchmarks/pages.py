@@ -45,7 +45,9 @@ def pages(records: int, within: bool) -> Iterator[Request]:
     yield Request("Review", "/admin/review/1/?order=useful")
     for order in "useful", "likely", "artist", "id":
         for show in "open", "decided", "outdated":
-            yield Request(f"Review, next by {order}, {show}", f"/admin/review/1/move/?{order=!s}&{show=!s}", {"more": 1})
+            yield Request(
+                f"Review, next by {order}, {show}", f"/admin/review/1/move/?{order=!s}&{show=!s}", {"more": 1}
+            )
     for tab in "bulk", "contradictions", "contradictions/count", "download":
         yield Request(tab.capitalize(), f"/admin/linkage/1/{tab}/")
     if within:
@@ -101,7 +103,12 @@ def compare(visitors: dict[int, Visitor], within: bool) -> None:
         while len(rounds) < 2 or (len(rounds) <= ROUNDS and sum(map(sum, rounds[1:])) < PATIENCE):
             rounds.append([seconds(*one) for one in zip(visitors.values(), pair, strict=True)])
         quick, slow = (statistics.median(times) for times in zip(*rounds[1:], strict=True))
-        cells = f"{1000 * quick:.0f} ms", f"{1000 * slow:.0f} ms", f"{slow / quick:.2f}×", f"{1000 * rounds[0][1]:.0f} ms"
+        cells = (
+            f"{1000 * quick:.0f} ms",
+            f"{1000 * slow:.0f} ms",
+            f"{slow / quick:.2f}×",
+            f"{1000 * rounds[0][1]:.0f} ms",
+        )
         print(f"| {pair[0].name} | {' | '.join(cells)} |", flush=True)
 
 

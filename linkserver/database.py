@@ -1,9 +1,10 @@
-"""What the ORM lacks: COPY, ANALYZE, and JSON that keeps every character."""
+"""What the ORM lacks: COPY, ANALYZE, ANY, and JSON that keeps every character."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from django.contrib.postgres.expressions import ArraySubquery
 from django.db import connection, models
 
 
@@ -21,6 +22,14 @@ def analyse(*tables: type[models.Model]) -> None:
     """Call it after loading many rows under a new key. Joins on a key that is thought to have none take minutes."""
     with connection.cursor() as cursor:
         cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(table._meta.db_table for table in tables)}")
+
+
+def among(field: str, few: models.QuerySet[Any]) -> models.Q:
+    """As `field__in`, but the subquery runs first and an index is searched for each of its rows, even under an OR."""
+    operands = models.F(field), ArraySubquery(few)
+    return models.Q(
+        models.Func(*operands, template="%(expressions)s)", arg_joiner=" = ANY(", output_field=models.BooleanField())
+    )
 
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode

@@ -3,15 +3,16 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Exists, F, IntegerField, Min, OuterRef, Q, QuerySet, Value
-from django.db.models.functions import Cast, Coalesce, Floor, Least, NullIf
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Coalesce, NullIf
 
 from linkage_core.evaluation.audit import Interval, precision_of_rest
 from linkserver.bulk.models import Acceptance, DrawnLink
 from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
 from linkserver.decisions.selectors import history
+from linkserver.linking.counts import PERCENT, counts_of
 from linkserver.linking.models import Linkage
-from linkserver.linking.selectors import PROPOSED, STATUSES, scores, with_decisions
+from linkserver.linking.selectors import PROPOSED, STATUSES, proposing, scores, touched, with_decisions
 
 THRESHOLDS = range(50, 100)  # percent
 
@@ -34,14 +35,20 @@ class PastBatch(NamedTuple):
 
 def likely_links(linkage: Linkage) -> QuerySet[Any]:
     """The undecided matches, each with its `percent`."""
-    listed = scores(linkage, linkage.run_id).filter(match=True, status=PROPOSED)
-    percent = Least(Cast(Floor(F("probability") * 100), IntegerField()), THRESHOLDS[-1])
-    return listed.filter(left__retired=False, right__retired=False).annotate(percent=percent).order_by()
+    return _matches(linkage).filter(status=PROPOSED, left__retired=False, right__retired=False)
 
 
 def histogram(linkage: Linkage) -> dict[int, int]:
-    counts = dict(likely_links(linkage).values_list("percent").annotate(Count("left")))
-    return {percent: counts.get(percent, 0) for percent in THRESHOLDS}
+    """Of `likely_links`: the run's matches, less the few that are decided or have lost a record."""
+    left, right = (dataset.records.retired().values("pk") for dataset in (linkage.left, linkage.other))
+    affected = _matches(linkage).filter(left__in=touched(linkage).union(left, proposing(linkage, right)))
+    gone = affected.filter(~Q(status=PROPOSED) | Q(left__in=left) | Q(right__in=right))
+    matches, less = counts_of(linkage)["matches"], dict(gone.values_list("percent").annotate(Count("left")))
+    return {percent: max(matches[percent] - less.get(percent, 0), 0) for percent in THRESHOLDS}
+
+
+def _matches(linkage: Linkage) -> QuerySet[Any]:
+    return scores(linkage, linkage.run_id).filter(match=True).annotate(percent=PERCENT).order_by()
 
 
 def open_acceptance(linkage: Linkage) -> Acceptance | None:

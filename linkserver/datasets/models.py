@@ -66,6 +66,9 @@ class Records(models.QuerySet["Record"]):
     def current(self) -> "Records":
         return self.filter(retired=False)
 
+    def retired(self) -> "Records":
+        return self.filter(retired=True)
+
 
 class Record(models.Model):
     """One row of the file."""
@@ -80,6 +83,13 @@ class Record(models.Model):
     class Meta:
         default_permissions = ()
         constraints = (models.UniqueConstraint(fields=["dataset", "source_id"], name="one_record_per_id"),)
+        indexes = (
+            models.Index(
+                fields=["dataset", "source_id"],
+                condition=models.Q(retired=True),
+                name="retired_records",
+            ),
+        )
 
     def __str__(self) -> str:
         return self.source_id

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 from rest_framework import serializers
 
 from linkserver.datasets.models import Dataset, Record
@@ -32,6 +32,11 @@ class Records(Rows):
     serializer_class = RecordSerializer
     list_query = RecordQuery
     view_permission = "datasets.view_dataset"
+
+    def after(self, cursor: int, rows: QuerySet[Record]) -> QuerySet[Record]:
+        """In the order of the dataset's own index. By key, the first page would pass the earlier datasets."""
+        last = Subquery(Record.objects.filter(pk=cursor).values("source_id"))
+        return (rows.filter(source_id__gt=last) if cursor else rows).order_by("source_id")
 
     def filtered(self, **lookups: Any) -> QuerySet[Record]:
         records = found(Dataset.objects.all(), lookups.pop("dataset")).records.all()

@@ -68,6 +68,7 @@ def _postgres(home: Home) -> Process:
             "--shared_buffers=256MB",
             "--work_mem=32MB",
             "--client_connection_check_interval=1s",  # a dead worker's query must not keep its locks
+            "--random_page_cost=1.1",  # or it reads every record to look up a few thousand, as suits a spinning disk
             "--jit=off",  # compiling a query takes longer than running any of ours
         ],
         log,

@@ -13,6 +13,7 @@ from linkserver.jobs.models import Status
 from linkserver.jobs.outputs import discard_outputs
 from linkserver.jobs.pruning import pruner
 from linkserver.linking import storing
+from linkserver.linking.counts import prepare_for_reading
 from linkserver.linking.execution import Execution, execution_of
 from linkserver.linking.inputs import snapshot
 from linkserver.linking.models import Linkage, Run
@@ -97,6 +98,7 @@ class RunLinkage(JobKind):
     def _publish(self, _: int) -> None:
         execution = self._execution.at("publish")
         storing.store_without_candidates(execution.run, without_candidates(execution.task, execution))
+        prepare_for_reading(execution.run)
         storing.store_findings(execution)
         storing.publish(execution.run)
         self.log(

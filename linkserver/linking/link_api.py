@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Q, QuerySet, Subquery
@@ -10,8 +11,17 @@ from rest_framework.response import Response
 
 from linkage_core.errors import gettext_noop
 from linkserver.datasets.models import Dataset
-from linkserver.linking.models import Link, Linkage, Score
-from linkserver.linking.selectors import PROPOSED, STATUSES, readable_run, scores, with_change_times
+from linkserver.decisions.models import Verdict
+from linkserver.linking.models import PLAUSIBLE, Link, Linkage, Publication, Score
+from linkserver.linking.selectors import (
+    PROPOSED,
+    STATUSES,
+    on_the_right,
+    readable_run,
+    scores,
+    touched,
+    with_change_times,
+)
 from linkserver.linking.storing import KEPT_FOR_CURSORS, keep
 from linkserver.web.errors import Gone
 from linkserver.web.paging import Endpoint, PageQuery, page
@@ -19,6 +29,7 @@ from linkserver.web.rest import EvidenceSerializer, Fields, Probability, found, 
 
 ALL_STATUSES = [PROPOSED, *STATUSES.values()]
 ORDERS = {"record": ("left_id", "rank"), "probability": ("-probability", "left_id", "rank")}
+PARTS = {"record": [Q()], "probability": [Q(probability__gte=PLAUSIBLE), Q(probability__lt=PLAUSIBLE)]}  # as indexed
 
 
 class LinkSerializer(Fields):
@@ -72,7 +83,10 @@ class Links(Endpoint):
         cursor, limit, order = asked.pop("cursor", None), asked.pop("limit"), asked.pop("order")
         run, *last = map(int, cursor.split("-")) if cursor else [linkage.run_id or 0]
         listed = _filtered(linkage, run, **asked).filter(_after(order, run, *last) if last else Q())
-        rows = list(listed.order_by(*ORDERS[order]).values_list(*SOURCES.values(), "left_id")[: limit + 1])
+        rows: list[Any] = []
+        for part in PARTS[order]:
+            ordered = listed.filter(part).order_by(*ORDERS[order])
+            rows += ordered.values_list(*SOURCES.values(), "left_id")[: limit + 1 - len(rows)]
         # Checked last, so that a run deleted meanwhile does not pass for the end of the list.
         if cursor and not readable_run(linkage, run):
             raise Gone(gettext_noop("This cursor belongs to a run that has been replaced. Start from the first page."))
@@ -96,17 +110,33 @@ class Links(Endpoint):
 
 
 def _filtered(linkage: Linkage, run: int | None, **lookups: Any) -> QuerySet[Any]:
-    def called(dataset: Dataset, source_id: str) -> Subquery:
-        return Subquery(dataset.records.filter(source_id=source_id).values("pk"))
+    def called(dataset: Dataset, source_id: str) -> QuerySet[Any]:
+        return dataset.records.filter(source_id=source_id).values("pk")[:1]
 
     listed = with_change_times(scores(linkage, run), linkage)
     if left := lookups.pop("left_id", None):
         listed = listed.filter(left=called(linkage.left, left))
     if right := lookups.pop("right_id", None):
-        listed = listed.filter(right=called(linkage.other, right))
+        listed = listed.filter(on_the_right(linkage, called(linkage.other, right)))
     if either := lookups.pop("record_id", None):
-        listed = listed.filter(Q(left=called(linkage.left, either)) | Q(right=called(linkage.other, either)))
+        listed = listed.filter(
+            Q(left=called(linkage.left, either)) | on_the_right(linkage, called(linkage.other, either))
+        )
+    if (statuses := lookups.get("status__in")) and PROPOSED not in statuses:
+        verdicts = [verdict for verdict, status in STATUSES.items() if status in statuses]
+        alone = [Verdict.NO_PARTNER] if Verdict.REJECT in verdicts else []
+        listed = listed.filter(left__in=touched(linkage, verdict__in=verdicts + alone))
+    if since := lookups.get("changed_at__gte"):
+        listed = listed.filter(_may_have_changed(linkage, since))
     return listed.filter(**lookups)
+
+
+def _may_have_changed(linkage: Linkage, since: datetime) -> Q:
+    earlier = Publication.objects.filter(linkage=linkage, published_at__lt=since).order_by("last_link").last()
+    if earlier is None:
+        return Q()
+    added = linkage.links.filter(pk__gt=earlier.last_link).values("left")
+    return Q(left__in=touched(linkage, decision__created_at__gte=since).union(added))
 
 
 def _after(order: str, run: int, left: int, rank: int) -> Q:
@@ -115,4 +145,4 @@ def _after(order: str, run: int, left: int, rank: int) -> Q:
     if order == "record":
         return later
     last = Subquery(Score.objects.filter(run=run, left=left, rank=rank).values("probability"))
-    return Q(probability__lt=last) | Q(later, probability=last)
+    return Q(probability__lte=last) & (Q(probability__lt=last) | later)

@@ -16,6 +16,8 @@ from linkserver.training.models import TrainedModel
 
 # For the tables that COPY fills: checking each row's keys would take longer than loading it, and every index counts.
 UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False}
+# Most candidates are less likely than this, and indexing their probabilities would slow storing by a quarter or more.
+PLAUSIBLE = 0.1
 
 
 class Linkage(models.Model):
@@ -79,6 +81,7 @@ class Run(models.Model):
     features_job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")  # holds those stages' outputs
     started_at = models.DateTimeField(null=True)
     published_at = models.DateTimeField(null=True)
+    counts = models.JSONField(null=True)  # see `counts`
     kept_until = models.DateTimeField(null=True)  # once replaced, for those who are still reading it
 
     class Meta:
@@ -127,7 +130,11 @@ class Score(models.Model):
         default_permissions = ()
         indexes = (
             models.Index(fields=["run", "ask"], condition=models.Q(ask__isnull=False), name="review_queue"),
-            models.Index(fields=["run", "-probability", "left"], condition=models.Q(rank=1), name="most_likely_first"),
+            models.Index(
+                fields=["run", "-probability", "left"],
+                condition=models.Q(rank=1) | models.Q(probability__gte=PLAUSIBLE),
+                name="most_likely_first",
+            ),
         )
 
     def aligned_terms(self, linkage: Linkage) -> list[AlignedTerms]:

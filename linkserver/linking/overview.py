@@ -7,7 +7,7 @@ from linkserver.datasets.models import Record
 from linkserver.decisions.models import Verdict
 from linkserver.decisions.selectors import standings
 from linkserver.linking.models import Linkage, NoCandidate, Score
-from linkserver.linking.selectors import scores
+from linkserver.linking.selectors import on_the_right, scores
 
 _SHOWN_FIRST = ("accepted", "proposed", "related", "rejected")
 
@@ -26,7 +26,7 @@ def overview(linkage: Linkage, records: Sequence[Record]) -> list[Line]:
     listed = scores(linkage, linkage.run_id).defer("evidence")
     found = [(score, score.left_id, score.right_id) for score in listed.filter(left__in=records)]
     if linkage.right is None:  # a pair of duplicates is stored once, under the smaller id
-        found += [(score, score.right_id, score.left_id) for score in listed.filter(right__in=records)]
+        found += [(score, score.right_id, score.left_id) for score in listed.filter(on_the_right(linkage, records))]
     found.sort(key=lambda pair: (_SHOWN_FIRST.index(pair[0].status), -pair[0].probability))
     best = {own: score for score, own, _ in reversed(found)}
     partner_keys = {own: partner for _, own, partner in reversed(found)}

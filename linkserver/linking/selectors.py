@@ -1,15 +1,18 @@
 """Reading a run's scores with the decisions laid over them. A decision shows at once, long before any refit."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
+from linkserver.database import among
 from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
 from linkserver.decisions.selectors import standings
 from linkserver.jobs.models import ACTIVE
-from linkserver.linking.models import Linkage, NoCandidate, Publication, Run, Score
+from linkserver.linking.counts import Counts, counts_of
+from linkserver.linking.models import Link, Linkage, Publication, Run, Score
 
 STATUSES = {Verdict.ACCEPT: "accepted", Verdict.REJECT: "rejected", Verdict.RELATED: "related"}
 PROPOSED = "proposed"
@@ -29,6 +32,23 @@ def scores(linkage: Linkage, run_id: int | None) -> QuerySet[Any]:
     answer = Case(When(status=PROPOSED, then=F("match")), default=Q(status=STATUSES[Verdict.ACCEPT]))
     listed = with_decisions(Score.objects.filter(run=run_id or 0), linkage)
     return listed.annotate(answer=answer).order_by("left_id", "rank")
+
+
+def on_the_right(linkage: Linkage, records: Iterable[Any]) -> Q:
+    """For scores, in place of `right__in`, which no index of theirs serves."""
+    return among("left", proposing(linkage, records)) & Q(right__in=records)
+
+
+def proposing(linkage: Linkage, records: Iterable[Any]) -> QuerySet[Any]:
+    """The keys of the left records that have had one of these as a candidate."""
+    return Link.objects.filter(linkage=linkage, right__in=records).values("left")
+
+
+def touched(linkage: Linkage, **lookups: Any) -> QuerySet[Any]:
+    """The keys of the left records on whose links such a standing bears. It spares working out every link's status."""
+    alone = Standing.objects.filter(record_dataset=linkage.other, partner_dataset=linkage.left_id, partner=None)
+    own = _from_left(linkage).filter(**lookups).values("record")
+    return own.union(proposing(linkage, alone.filter(**lookups).values("record")))
 
 
 def with_decisions(pairs: QuerySet[Any], linkage: Linkage) -> QuerySet[Any]:
@@ -66,27 +86,18 @@ class Tally:
     """How far a linkage's review has come. Each count is a query, made only if a page shows it."""
 
     def __init__(self, linkage: Linkage) -> None:
-        self.run = linkage.run_id or 0
-        self.deduplicates = linkage.right_id is None
+        self.linkage = linkage
         self.decided = standings(linkage.left, linkage.other)
 
     @cached_property
-    def matched(self) -> int:
-        """Left records for which the run has a match."""
-        matches = Score.objects.filter(run=self.run, match=True)
-        left = matches.values("left").distinct()
-        return (left.union(matches.values("right")) if self.deduplicates else left).count()
-
-    @cached_property
-    def without_candidates(self) -> int:
-        return NoCandidate.objects.filter(run=self.run).count()
+    def of_run(self) -> Counts:
+        return counts_of(self.linkage)
 
     @cached_property
     def reviewed(self) -> int:
         """Current left records with a decision in force. Among duplicates, both records of a pair."""
-        left = self.decided.filter(record__retired=False).values("record").distinct()
-        partners = self.decided.filter(partner__retired=False).values("partner")
-        return (left.union(partners) if self.deduplicates else left).count()
+        decided = _from_left(self.linkage).exclude(verdict=Verdict.UNDO)
+        return decided.exclude(record__in=self.linkage.left.records.retired()).values("record").distinct().count()
 
     @cached_property
     def outdated(self) -> int:
@@ -95,4 +106,10 @@ class Tally:
 
     @cached_property
     def accepted(self) -> int:
-        return self.decided.filter(verdict=Verdict.ACCEPT).count()
+        sides = _from_left(self.linkage).filter(verdict=Verdict.ACCEPT).count()
+        return sides if self.linkage.right_id else sides // 2
+
+
+def _from_left(linkage: Linkage) -> QuerySet[Standing]:
+    """Unlike `standings` it reads no record, and so has a pair of duplicates from both sides."""
+    return Standing.objects.filter(record_dataset=linkage.left_id, partner_dataset=linkage.other)

@@ -88,3 +88,5 @@ def list_decided_pairs(linkage: Linkage, only: Collection[Record | int] = ()) ->
         last = scores.filter(left=standing.record_id).aggregate(last=Max("rank", default=0))["last"]
         same = standing.verdict == Verdict.ACCEPT
         scores.create(run_id=linkage.run_id, link=link, rank=last + 1, probability=float(same), match=same, **pair)
+        if same:
+            Run.objects.filter(pk=linkage.run_id).update(counts=None)

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from linkserver.datasets.models import Dataset, Record
 from linkserver.decisions.models import Decision, Standing, Verdict
 from linkserver.linking.models import Linkage, Score
+from linkserver.linking.selectors import on_the_right
 
 
 class Partner(NamedTuple):
@@ -63,8 +64,11 @@ def decisions_on(record: Record) -> QuerySet[Decision]:
 def _likely(record: Record, linkages: Sequence[Linkage]) -> list[Partner]:
     """Where several linkages propose a partner, the newest speaks."""
     as_left = [linkage.run_id for linkage in linkages if linkage.left_id == record.dataset_id]
-    as_right = [linkage.run_id for linkage in linkages if linkage.other.pk == record.dataset_id]
-    matches = Score.objects.filter(Q(run__in=as_left, left=record) | Q(run__in=as_right, right=record), match=True)
+    sides = Q(run__in=as_left, left=record)
+    for linkage in linkages:
+        if linkage.other.pk == record.dataset_id:
+            sides |= Q(run=linkage.run_id) & on_the_right(linkage, [record])
+    matches = Score.objects.filter(sides, match=True)
     found = {
         score.right if score.left_id == record.pk else score.left: score
         for score in matches.select_related("left", "right").defer("evidence").order_by("run")

@@ -22,6 +22,7 @@ SORTED_BY: dict[str, tuple[Role, ...]] = {
 }
 LOOK_AHEAD = 20  # more than colleagues can claim between our reading and our claiming
 STRIDE = 500
+FEW = 5000
 
 
 def upcoming(linkage: Linkage, filters: Filters, after: int | None, excluded: Collection[int]) -> Iterator[int]:
@@ -30,12 +31,15 @@ def upcoming(linkage: Linkage, filters: Filters, after: int | None, excluded: Co
     Each refit changes the other orders, so they start at the top and the caller excludes what it has moved past.
     """
     wanted = _wanted(linkage, filters).exclude(pk__in=excluded)
+    few = _few_decided(linkage, filters)
     if filters.order not in SORTED_BY:
-        yield from _by_score(linkage, filters, wanted)
+        yield from _by_score(linkage, filters, wanted, few)
         return
     keys = _sorted_keys(linkage.left, linkage.left.version, _columns(linkage.left, SORTED_BY[filters.order]))
-    start = int(np.flatnonzero(keys == after).max(initial=-1)) + 1
-    for at in range(start, len(keys), STRIDE):
+    keys = keys[int(np.flatnonzero(keys == after).max(initial=-1)) + 1 :]
+    if few is not None:
+        keys = keys[np.isin(keys, few)]
+    for at in range(0, len(keys), STRIDE):
         stride = keys[at : at + STRIDE].tolist()
         found = set(wanted.filter(pk__in=stride).values_list("pk", flat=True))
         yield from (key for key in stride if key in found)
@@ -53,8 +57,21 @@ def _wanted(linkage: Linkage, filters: Filters) -> QuerySet[Record]:
     return records
 
 
-def _by_score(linkage: Linkage, filters: Filters, wanted: QuerySet[Record]) -> Iterator[int]:
+def _few_decided(linkage: Linkage, filters: Filters) -> list[int] | None:
+    """The only records that the filters can show, if reading them all is quicker than going through the order."""
+    if filters.show not in (Show.DECIDED, Show.OUTDATED):
+        return None
+    decided = Standing.objects.filter(record_dataset=linkage.left, partner_dataset=linkage.other)
+    if filters.show == Show.OUTDATED:
+        decided = decided.filter(outdated=True)
+    keys = list(decided.values_list("record", flat=True).distinct()[:FEW])
+    return keys if len(keys) < FEW else None
+
+
+def _by_score(linkage: Linkage, filters: Filters, wanted: QuerySet[Record], few: list[int] | None) -> Iterator[int]:
     listed = scores(linkage, linkage.run_id).filter(Exists(wanted.filter(pk=OuterRef("left"))))
+    if few is not None:
+        listed = listed.filter(left__in=few)
     if filters.order == Order.USEFUL and filters.show == Show.OPEN:
         listed = listed.filter(ask__isnull=False, status=PROPOSED).order_by("ask")
     else:

@@ -11,7 +11,7 @@ from linkage_core.evidence import AlignedTerms
 from linkserver.datasets.models import Record
 from linkserver.decisions.models import Standing, Verdict
 from linkserver.linking.models import Linkage, NoCandidate
-from linkserver.linking.selectors import PROPOSED, scores
+from linkserver.linking.selectors import PROPOSED, on_the_right, scores
 from linkserver.reimports.models import Change
 from linkserver.reimports.selectors import changes_since
 from linkserver.review.highlighting import Marked, mark
@@ -76,7 +76,7 @@ class Sheet:
         listed = scores(linkage, linkage.run_id).select_related("left", "right")
         found = [self._beside(one.right, one, one.aligned_terms(linkage)) for one in listed.filter(left=self.record)]
         if linkage.right is None:  # a pair of duplicates is stored once, under the smaller id
-            for score in listed.filter(right=self.record):
+            for score in listed.filter(on_the_right(linkage, [self.record])):
                 terms = [AlignedTerms._make(one[3:6] + one[:3] + one[6:]) for one in score.aligned_terms(linkage)]
                 found.append(self._beside(score.left, score, terms))
             found.sort(key=lambda candidate: -candidate.score.probability)

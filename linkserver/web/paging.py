@@ -44,12 +44,15 @@ class Rows(Endpoint):
     def list(self, request: Request) -> Response:
         asked = query_of(request, self.list_query)
         cursor, limit = asked.pop("cursor"), asked.pop("limit")
-        rows = list(self.filtered(**asked).filter(pk__gt=cursor).order_by("pk")[: limit + 1])
+        rows = list(self.after(cursor, self.filtered(**asked))[: limit + 1])
         following = rows[limit - 1].pk if len(rows) > limit else None
         return page(request, self.get_serializer(rows[:limit], many=True).data, following)
 
     def retrieve(self, request: Request, pk: str) -> Response:
         return Response(self.get_serializer(self.get_object()).data)
+
+    def after(self, cursor: int, rows: QuerySet[Any]) -> QuerySet[Any]:
+        return rows.filter(pk__gt=cursor).order_by("pk")
 
     def filtered(self, **lookups: Any) -> QuerySet[Any]:
         """Each further field of `list_query` names an ORM lookup, itself or by its `source`."""
