@@ -1,11 +1,12 @@
-"""A generated CSV of the Met's shape through the pages: the time to its preview, to a correction, and to search it.
+"""Importing a file over REST against a bare COPY of its rows; and through the pages, with its preview and search.
 
-python benchmarks/importing.py [ROWS]
+python -m benchmarks.importing FILE.csv
+python -m benchmarks.importing ROWS      for a generated file of the Met's shape, which has 485,000
 """
 
 import random
 import re
-import shutil
+import statistics
 import sys
 import tempfile
 import time
@@ -13,10 +14,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import requests
+import psycopg
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
+from benchmarks.measuring import ROUNDS, new_server, seconds
+from benchmarks.visiting import Visitor
+from linkserver.home import Home
 from tests.linkserver.serving import Client, Server
 
 COLUMNS = 54
@@ -40,35 +42,57 @@ def timed(what: str) -> Iterator[None]:
     print(f"{what}: {time.perf_counter() - start:.2f} s", flush=True)
 
 
-def measure(server: Server, table: Path) -> None:
-    browser = requests.Session()
+def bare_copy(server: Server, dataset: int) -> float:
+    """The seconds that its rows take, ready in PostgreSQL's own format, to enter the same table under another key."""
+    columns = "dataset_id, source_id, cells"
+    rows = f"SELECT -dataset_id, source_id, cells FROM datasets_record WHERE dataset_id = {dataset} ORDER BY id"
+    with psycopg.connect(host=str(Home(server.home).sockets), user="linkserver", autocommit=True) as database:
+        with database.cursor().copy(f"COPY ({rows}) TO STDOUT (FORMAT BINARY)") as reading:
+            data = b"".join(reading)
 
-    def post(address: str, files: dict[str, object] | None = None, **fields: str) -> requests.Response:
-        answer = browser.post(
-            address, fields | {"csrfmiddlewaretoken": browser.cookies["linkserver_csrf"]}, files=files
-        )
-        answer.raise_for_status()
-        return answer
+        def load() -> None:
+            with database.cursor().copy(f"COPY datasets_record ({columns}) FROM STDIN (FORMAT BINARY)") as writing:
+                writing.write(data)
 
-    post(browser.get(f"{server.url}/admin/login/").url, username="admin", password=server.password)
+        return seconds(load)
+
+
+def against_copy(server: Server, api: Client, table: Path) -> None:
+    content, imports, copies = table.read_bytes(), [], []
+    for _ in range(ROUNDS):
+        start = time.perf_counter()
+        dataset = api.upload(content)
+        assert api.wait(dataset["job"])["status"] == "succeeded"
+        imports.append(time.perf_counter() - start)
+        copies.append(bare_copy(server, dataset["id"]))
+    ours, bare = statistics.median(imports), statistics.median(copies)
+    print(f"import over REST {ours:.2f} s, bare COPY {bare:.2f} s ({ours / bare:.1f}×), median of {ROUNDS}")
+    print(f"the server's first import, which loads its libraries: {imports[0]:.2f} s")
+
+
+def through_pages(server: Server, api: Client, table: Path) -> None:
+    visitor = Visitor(server, api)
     with timed(f"upload of {table.stat().st_size / 2**20:.0f} MB, to its preview"), table.open("rb") as file:
-        preview = post(f"{server.url}/admin/datasets/dataset/add/", {"file": file}).url
+        preview = visitor.post("/admin/datasets/dataset/add/", {"file": file}).url
     with timed("a correction, to the new preview"):
-        post(preview, name="large", separator="comma")
-    api = Client(server.url, server.command("token", "admin").stdout.strip())
+        visitor.post(preview, name="large", separator="comma")
     with timed("import"):
-        job = re.findall(r"\d+", post(preview, name="large", confirm="").url)[-1]
+        job = re.findall(r"\d+", visitor.post(preview, name="large", confirm="").url)[-1]
         assert api.wait(job)["status"] == "succeeded"
-    for words, outcome in ("tokaido", "common"), ("hiroshige", "absent"), ("神奈川", "absent"):
-        with timed(f"search for {words} ({outcome})"):
-            browser.get(f"{server.url}/admin/datasets/dataset/1/change/", params={"q": words}).raise_for_status()
+    *_, dataset = api.rows("datasets/")
+    for words in "tokaido", "hiroshige", "神奈川":
+        with timed(f"search for {words}"):
+            visitor.get(f"/admin/datasets/dataset/{dataset['id']}/change/", q=words)
+
+
+def main(given: str) -> None:
+    with new_server() as (server, api), tempfile.NamedTemporaryFile(suffix=".csv") as generated:
+        table = Path(generated.name if given.isdecimal() else given)
+        if given.isdecimal():
+            write_table(table, int(given))
+        against_copy(server, api, table)
+        through_pages(server, api, table)
 
 
 if __name__ == "__main__":
-    home = Path(tempfile.mkdtemp(prefix="linkserver-"))
-    try:
-        with Server(home) as running:
-            write_table(home / "large.csv", int(sys.argv[1]) if sys.argv[1:] else 485_000)
-            measure(running, home / "large.csv")
-    finally:
-        shutil.rmtree(home)
+    main(sys.argv[1])

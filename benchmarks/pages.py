@@ -6,13 +6,14 @@ python -m benchmarks.pages links|duplicates [RECORDS]
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 from benchmarks.made_up_run import CANDIDATES
-from benchmarks.visiting import Visitor, fresh_server
+from benchmarks.measuring import new_server, seconds
+from benchmarks.visiting import Visitor
 
 SMALL, LARGE = 500, 500_000
 ROUNDS = 7
@@ -87,10 +88,8 @@ def lists(records: int, within: bool, visitor: Visitor) -> Iterator[Request]:
         yield rest("clusters, last page", f"clusters/?linkage=1&cursor={records - 360}")
 
 
-def seconds(visitor: Visitor, request: Request) -> float:
-    start = time.perf_counter()
-    _ = visitor.post(request.address, **request.form) if request.form else visitor.get(request.address)
-    return time.perf_counter() - start
+def timed(visitor: Visitor, request: Request) -> float:
+    return seconds(partial(visitor.post if request.form else visitor.get, request.address, **request.form or {}))
 
 
 def compare(visitors: dict[int, Visitor], within: bool) -> None:
@@ -101,7 +100,7 @@ def compare(visitors: dict[int, Visitor], within: bool) -> None:
     for pair in zip(*asked, strict=True):
         rounds: list[list[float]] = []
         while len(rounds) < 2 or (len(rounds) <= ROUNDS and sum(map(sum, rounds[1:])) < PATIENCE):
-            rounds.append([seconds(*one) for one in zip(visitors.values(), pair, strict=True)])
+            rounds.append([timed(*one) for one in zip(visitors.values(), pair, strict=True)])
         quick, slow = (statistics.median(times) for times in zip(*rounds[1:], strict=True))
         cells = (
             f"{1000 * quick:.0f} ms",
@@ -113,12 +112,12 @@ def compare(visitors: dict[int, Visitor], within: bool) -> None:
 
 
 def main(kind: str, records: int = LARGE) -> None:
-    with fresh_server() as small, fresh_server() as large:
+    with new_server() as small, new_server() as large:
         visitors = {}
-        for size, (server, token) in (SMALL, small), (int(records), large):
+        for size, (server, api) in (SMALL, small), (int(records), large):
             command = [sys.executable, "-m", "benchmarks.made_up_run", str(size), kind]
             subprocess.run(command, env=server.environment, check=True)
-            visitors[size] = Visitor(server, token)
+            visitors[size] = Visitor(server, api)
         compare(visitors, kind == "duplicates")
 
 

@@ -1,29 +1,18 @@
-"""A server that lasts as long as a benchmark, and a visitor to it without a browser."""
+"""A visitor to a server, without a browser."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import requests
 
-from tests.linkserver.serving import Server
-
-
-@contextmanager
-def fresh_server() -> Iterator[tuple[Server, str]]:
-    """And a token of its administrator's."""
-    with tempfile.TemporaryDirectory(prefix="linkserver-") as home, Server(Path(home)) as server:
-        yield server, server.command("token", "admin").stdout.strip()
+from tests.linkserver.serving import Client, Server
 
 
 class Visitor:
     """Signed in to the pages and holding a token. Any answer but a success raises."""
 
-    def __init__(self, server: Server, token: str) -> None:
+    def __init__(self, server: Server, api: Client) -> None:
         self.url, self.session = server.url, requests.Session()
-        self.session.headers["Authorization"] = f"Token {token}"
+        self.session.headers.update(api.headers)
         self.post(self.get("/admin/login/").url, username="admin", password=server.password)
 
     def get(self, address: str, **params: Any) -> requests.Response:

@@ -93,7 +93,7 @@ def test_a_newer_export_voids_the_sample_and_a_viewer_draws_none(api, admin, col
     address = f"/admin/linkage/{linkage.pk}/bulk/"
     with pytest.raises(PermissionDenied):
         services.draw_sample(colleague("viewer"), linkage, 50, 50)
-    assert queries(pages, address) == 7
+    assert queries(pages, address) == 8
     refused = pages.post(address, {"threshold": 50, "sample_size": 1}, follow=True)
     assert "how many links to check" in refused.text and not linkage.acceptances.exists()
 

@@ -4,24 +4,27 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('datasets', '0006_retired_records'),
-        ('linking', '0006_linkage_regrouped_at'),
+        ("datasets", "0006_retired_records"),
+        ("linking", "0006_linkage_regrouped_at"),
     ]
 
     operations = [
         migrations.RemoveIndex(
-            model_name='score',
-            name='most_likely_first',
+            model_name="score",
+            name="most_likely_first",
         ),
         migrations.AddField(
-            model_name='run',
-            name='counts',
+            model_name="run",
+            name="counts",
             field=models.JSONField(null=True),
         ),
         migrations.AddIndex(
-            model_name='score',
-            index=models.Index(condition=models.Q(('rank', 1), ('probability__gte', 0.1), _connector='OR'), fields=['run', '-probability', 'left'], name='most_likely_first'),
+            model_name="score",
+            index=models.Index(
+                condition=models.Q(("rank", 1), ("probability__gte", 0.1), _connector="OR"),
+                fields=["run", "-probability", "left"],
+                name="most_likely_first",
+            ),
         ),
     ]
