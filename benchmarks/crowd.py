@@ -84,7 +84,7 @@ def main(files: list[Path]) -> None:
         parts = [crowd.reviewer] * REVIEWERS + [crowd.client] * CLIENTS
         playing = [threads.submit(part, visitors[at], random.Random(at)) for at, part in enumerate(parts)]
         while time.monotonic() < crowd.end:
-            api.wait(api.post("jobs/", kind="align", linkage=linkage).json()["job"])
+            api.wait(api.post("jobs/", kind="align", linkage=linkage).json()["id"])
         for one in playing:
             one.result()
         jobs = Counter(f"{job['kind']} {job['status']}" for job in api.rows("jobs/"))
