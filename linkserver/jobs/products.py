@@ -11,9 +11,10 @@ from django.utils.translation import gettext_lazy as _
 from linkage_core.arrays import Arrays
 from linkage_core.errors import InputError, gettext_noop
 from linkserver.blobs.models import Blob
-from linkserver.blobs.storage import discard
+from linkserver.blobs.storage import discard, store_arrays
 from linkserver.jobs.kinds import JobKind, Retry
 from linkserver.jobs.models import Job, Status
+from linkserver.jobs.outputs import stage_output
 from linkserver.jobs.services import start_job
 
 Row = TypeVar("Row", bound=models.Model)
@@ -51,11 +52,8 @@ class Producing(JobKind):
         raise InputError(gettext_noop("Something that this job needs has been deleted since it was started."))
 
     def keep_output(self, stage: str) -> Blob:
-        """The output of a stage of one chunk, which now outlasts the job."""
-        chunk = self.job.chunks.filter(stage=self.job.stages.index(stage))
-        blob = Blob.objects.get(chunk__in=chunk)
-        chunk.update(output=None)
-        return blob
+        """A stage's output as an .npz file, which outlasts the job and can be downloaded."""
+        return store_arrays(stage_output(self.job, stage))
 
     def clean_up(self) -> None:
         super().clean_up()
