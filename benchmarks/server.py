@@ -20,7 +20,9 @@ def against_the_command(server: Server, api: Client, files: list[Path]) -> int:
     out, served, command, linkages = server.home / "links.csv", [], [], []
     for _ in range(ROUNDS):
         command.append(seconds(lambda: server.command("link", *files, "--out", out).check_returncode()))
-        served.append(seconds(lambda: linkages.append(api.link(*(api.upload(one.read_bytes())["id"] for one in files)))))
+        served.append(
+            seconds(lambda: linkages.append(api.link(*(api.upload(one.read_bytes())["id"] for one in files))))
+        )
     with out.open(encoding="utf-8") as file:
         written = {
             (row["left_id"], row["right_id"]): (int(row["rank"]), float(row["probability"]), row["match"] == "1")

@@ -40,7 +40,8 @@ def listed(api):
 def settle(api):
     while active := [job for job in api.rows("jobs/") if job["status"] in ("queued", "running")]:
         api.wait(active[0]["id"])
-    assert {job["status"] for job in api.rows("jobs/")} <= {"succeeded", "cancelled"}
+    failed = [job for job in api.rows("jobs/") if job["status"] == "failed"]
+    assert not failed, failed
 
 
 def fill(api, admin):
