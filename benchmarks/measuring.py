@@ -1,5 +1,6 @@
 """What the timing benchmarks share."""
 
+import csv
 import shutil
 import tempfile
 import time
@@ -27,3 +28,12 @@ def new_server(**environment: str) -> Iterator[tuple[Server, Client]]:
             yield server, Client(server.url, server.command("token", "admin").stdout.strip())
     finally:
         shutil.rmtree(home)
+
+
+def true_pairs(folder: Path) -> set[tuple[str, str]]:
+    with (folder / "truth.csv").open(encoding="utf-8") as file:
+        return {(row["left_id"], row["right_id"]) for row in csv.DictReader(file)}
+
+
+def f1(found: set[tuple[str, str]], truth: set[tuple[str, str]]) -> float:
+    return 200 * len(found & truth) / (len(found) + len(truth))

@@ -3,12 +3,14 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
+from django.conf import settings
 from django.utils import timezone
 
 from linkage_core import link
 from linkage_core.tables.limits import MAX_CELL_LENGTH
 from linkserver.blobs.models import Blob
 from linkserver.dashboard.services import SAMPLE
+from linkserver.jobs import outputs
 from linkserver.jobs.pruning import prune
 from linkserver.linking.evidence import pack, unpack
 from linkserver.linking.models import Linkage, Score
@@ -126,3 +128,36 @@ def test_a_bad_linkage_is_refused_in_the_common_shape(api, body):
 def test_a_bad_address_is_refused_in_the_common_shape(api, path, status):
     answer = api.get(path)
     assert (answer.status_code, set(answer.json())) == (status, {"detail", "fields"})
+
+
+def test_a_refit_keeps_the_evidence_and_explains_a_pair_that_a_decision_added(api, admin, linked):
+    def evidence():
+        scores = Linkage.objects.get(pk=linked).run.scores.values_list(
+            "left__source_id", "right__source_id", "evidence"
+        )
+        return {(left, right): bytes(packed) for left, right, packed in scores}
+
+    Linkage.objects.get(pk=linked).run.scores.filter(left__source_id="a2").delete()
+    api.decide(linked, "a2", "b2", "accept")
+    assert evidence()["a2", "b2"] == b""
+    assert api.wait(run_again(admin, Linkage.objects.get(pk=linked)).pk)["status"] == "succeeded"
+    refitted = evidence()
+    assert api.wait(api.post("jobs/", kind="align", linkage=linked).json()["id"])["status"] == "succeeded"
+    assert refitted == evidence() and refitted["a2", "b2"]
+
+
+@pytest.mark.parametrize("length", [3, outputs.MAPPED_BYTES])
+def test_a_stages_output_comes_back_whole_aligned_and_writable(server, length):
+    arrays = {
+        "odd": np.ones(length, np.uint8),
+        "by columns": np.asfortranarray(np.arange(6.0).reshape(2, 3)),
+        "words": np.array(["浪", "wave"]),
+        "one": np.array(7),
+        "none": np.zeros((0, 4), np.float16),
+    }
+    blob = outputs.store_output(arrays)
+    (settings.HOME.cache / blob.sha256).unlink(missing_ok=True)  # as on another host
+    read = outputs._read(blob)
+    np.testing.assert_equal(read, arrays)
+    assert all(array.flags.aligned and array.flags.writeable for array in read.values())
+    blob.delete()
