@@ -24,6 +24,7 @@ def web(home: Home, listener: socket.socket) -> Process:
             probe.close()
 
     options = ["--threads=8", "--timeout=120", "--graceful-timeout=2", "--no-control-socket"]
+    options.append("--keep-alive=75")  # a request is lost if it is sent as the connection closes, by default after 2 s
     return Process(
         "the web server",
         [*PYTHON, "gunicorn", "linkserver.wsgi", f"--bind=fd://{listener.fileno()}", *options],

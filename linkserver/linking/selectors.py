@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from linkserver.database import among
 from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
@@ -70,8 +71,9 @@ def with_decisions(pairs: QuerySet[Any], linkage: Linkage) -> QuerySet[Any]:
     return pairs.annotate(
         status=Coalesce(Subquery(pair.values_list(named)), undecided),
         decision=Subquery((pair | alone).order_by("-decision_id").values("decision_id")[:1]),
-        outdated=Exists(pair.filter(outdated=True)),
-        in_bulk=Exists(pair.filter(decision__batch_kind=BatchKind.BULK)),
+        # Not `Exists`, for which PostgreSQL would read every standing before it gave the first row.
+        outdated=Coalesce(Subquery(pair.values("outdated")), False),
+        in_bulk=Coalesce(Subquery(pair.values_list(Exact(F("decision__batch_kind"), BatchKind.BULK))), False),
     )
 
 
