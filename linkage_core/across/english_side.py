@@ -1,6 +1,7 @@
 """The English records as terms, which the CRF labels."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def analyse_english(cells: Cells) -> tuple[Arrays, Vocabulary]:
     place = {word: at for at, word in enumerate(spelt)}
     vocabulary = Vocabulary(spelt)
     word = np.array([place[term.word] for term in flat], np.int32)
-    start, end, part, phrase = np.array([term[1:] for term in flat], np.uint8).reshape(-1, 4).T.copy()
+    start, end, part, phrase = (np.fromiter(map(itemgetter(at), flat), np.uint8, len(flat)) for at in range(1, 5))
     bounds = offsets(map(len, parsed))
     cell = np.repeat(np.arange(len(parsed)), np.diff(bounds))
     for at, length in _series_heads(parsed):

@@ -8,14 +8,14 @@ import numpy as np
 from linkage_core.across.cells import Cells
 from linkage_core.across.series import recurring_heads
 from linkage_core.across.vocabulary import GLOSS, LEARNED, LOANWORD, SYNONYM, listed
-from linkage_core.arrays import Arrays, best_rows, concatenate, offsets, prefixed, select
+from linkage_core.arrays import Arrays, best_rows, concatenate, gather, offsets, prefixed, select
 from linkage_core.japanese.lattice import Lattice, code_points
 from linkage_core.japanese.numerals import KANJI_NUMERALS, NUMERAL
 from linkage_core.japanese.sounds import WEAKEST
 from linkage_core.japanese.spelling import fold_kana, modernise
 from linkage_core.resolution.groups import ranks
 from linkage_core.text.english import Part
-from linkage_core.threads import in_blocks
+from linkage_core.threads import block_by_block, in_blocks
 
 CELLS_PER_LATTICE = 256
 HITS_PER_CHARACTER = 60  # a large vocabulary has something for every span, so only the likeliest are kept
@@ -54,7 +54,7 @@ def analyse_japanese(cells: Cells, find: Callable[[Lattice], Arrays]) -> Arrays:
         characters = _characters(lattice, cells.is_series[block], series)
         return characters | prefixed("hit", placed_hits(find(lattice), lattice, characters, block.start))
 
-    found = concatenate(in_blocks(analyse, len(texts), CELLS_PER_LATTICE))
+    found = gather(block_by_block(analyse, len(texts), CELLS_PER_LATTICE))
     weight_before = np.r_[0, np.cumsum(found["weight"], dtype=np.float64)]
     return found | {"cells": cells.positions, "bounds": offsets(map(len, texts)), "weight_before": weight_before}
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from linkage_core.arrays import Arrays, best_rows, concatenate, expand, offsets, prefixed, section, select
+from linkage_core.arrays import Arrays, best_rows, expand, gather, offsets, prefixed, section, select
 from linkage_core.resolution.groups import ranks
 from linkage_core.text.english import Part
-from linkage_core.threads import in_blocks
+from linkage_core.threads import block_by_block, in_blocks
 
 CANDIDATES = 30
 POSTINGS_PER_RECORD = 20_000  # commoner words are passed over, which keeps the time per record constant
@@ -57,7 +57,7 @@ def build_index(terms: Arrays, japanese_is_left: bool) -> Arrays:
 
     sides = [(japanese_words, len(japanese["cells"])), (english_words, len(english["cells"]))]
     (left_words, left_records), (right_words, right_records) = sides[:: 1 if japanese_is_left else -1]
-    right = concatenate(in_blocks(right_words, right_records, _RECORDS_PER_BLOCK))
+    right = gather(block_by_block(right_words, right_records, _RECORDS_PER_BLOCK))
     postings = _rows(right["word"], right["record"], right["value"], len(word_weight))
     bearers = np.diff(postings.bounds)
 
@@ -66,7 +66,7 @@ def build_index(terms: Arrays, japanese_is_left: bool) -> Arrays:
         found = left_words(block)
         return select(found, np.lexsort((bearers[found["word"]], found["record"])))
 
-    left = concatenate(in_blocks(rarest_first, left_records, _RECORDS_PER_BLOCK))
+    left = gather(block_by_block(rarest_first, left_records, _RECORDS_PER_BLOCK))
     query = Rows(
         np.searchsorted(left["record"], np.arange(left_records + 1, dtype=np.int32)), left["word"], left["value"]
     )

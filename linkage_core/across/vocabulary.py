@@ -123,10 +123,13 @@ class Vocabulary:
 
     def _quoted(self, lattice: Lattice) -> Arrays:
         """Words that the English side has in Japanese."""
+        forms, word = self._in_japanese
+        return listed(lattice.spans, forms, word, EQUAL, np.ones(len(word)))
+
+    @cached_property
+    def _in_japanese(self) -> tuple[np.ndarray, np.ndarray]:
         word = np.flatnonzero([not word.isascii() for word in self.words])
-        return listed(
-            lattice.spans, form_keys([self.words[at] for at in word.tolist()]), word, EQUAL, np.ones(len(word))
-        )
+        return form_keys([self.words[at] for at in word.tolist()]), word
 
 
 def listed(spans: Spans, forms: np.ndarray, words: np.ndarray, kind: int, quality: np.ndarray) -> Arrays:

@@ -46,7 +46,10 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 
-_plain = lru_cache(maxsize=1 << 16)(plain_letters)
+
+@lru_cache(maxsize=1 << 16)
+def _plain(word: str) -> str:
+    return plain_letters(str(ROMAN_NUMERALS.get(word, word)))
 
 
 def terms(text: str, part: Part = Part.TITLE) -> list[Term]:
@@ -77,7 +80,7 @@ def _words(text: str, part: Part) -> Iterator[Term]:
     for token in _TOKEN.finditer(text):
         kind = token.lastgroup
         if kind in ("word", "digits"):
-            word = str(int(token[kind])) if kind == "digits" else _plain(str(ROMAN_NUMERALS.get(token[0], token[0])))
+            word = str(int(token[kind])) if kind == "digits" else _plain(token[0])
             if word:
                 yield Term(word, *token.span(), Part.BRACKET if depth and part == Part.TITLE else part, phrase)
             continue
