@@ -3,8 +3,11 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 NOT_INSTALLED := { echo "Could not install the Python packages: check the network and try again." >&2; exit 1; }
 CORE := $(shell find linkage_core -name '*.py' -o -name '*.json' -o -name '*.csv')
+BENCH := $(BIN)/python -m benchmarks
+SCHOLAR = $(addprefix $(DATA)/same_language/dblp_scholar/,left.csv right.csv)
+PRINTS = $(addprefix $(DATA)/cross_language/prints_dev/,ja.csv en.csv)
 
-.PHONY: run install test test-slow lint messages constraints release-fixture
+.PHONY: run install bench test test-slow lint messages constraints release-fixture
 
 # Options go in ARGS: make run ARGS="--port 8080"
 run: install
@@ -17,6 +20,28 @@ test: install .venv/tools-installed
 
 test-slow: install .venv/tools-installed
 	$(BIN)/pytest -m slow $(ARGS)
+
+# About an hour on two cores. docs/benchmarks.md says what DATA and PEERS hold.
+bench: install .venv/tools-installed .venv/peers/installed
+	$(BENCH).peers $(DATA) $(PEERS) .venv/peers/bin/python
+	$(BENCH).crf_paper $(DATA)
+	$(BENCH).server $(SCHOLAR)
+	$(BENCH).server $(PRINTS)
+	$(BENCH).workers $(DATA)/same_language/historical_50k/records.csv
+	$(BENCH).scale $(DATA)
+	$(BENCH).generated $(DATA) duplicates 200000 build/bench
+	$(BENCH).importing build/bench/records.csv
+	$(BENCH).pages links
+	$(BENCH).crowd $(SCHOLAR)
+	$(BENCH).review $(PRINTS)
+	$(BENCH).matching $(PRINTS)
+	$(BENCH).cancelling
+
+.venv/peers/installed: | $(BIN)/pip
+	@test -d "$(DATA)" -a -d "$(PEERS)" || { echo "Name the two folders: make bench DATA=… PEERS=…" >&2; exit 1; }
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet --requirement $(PEERS)/requirements.txt
+	@touch $@
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check .

@@ -1,19 +1,16 @@
 """From a key press to the next record on screen, in Chromium, while the decisions start refits on the same machine.
 
-python benchmarks/review.py LEFT.csv [RIGHT.csv]
+python -m benchmarks.review LEFT.csv [RIGHT.csv]
 """
 
 import shutil
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
-from tests.linkserver.serving import Client, Server
+from benchmarks.measuring import new_server
 
 RECORDS = 60
 PAUSE_MS = 400  # between keys: quicker than anyone reads
@@ -47,20 +44,15 @@ def review(page: Page, address: str) -> list[float]:
 
 
 def main(files: list[Path]) -> None:
-    home = Path(tempfile.mkdtemp(prefix="linkserver-"))
-    try:
-        with Server(home) as server, sync_playwright() as playwright:
-            api = Client(server.url, server.command("token", "admin").stdout.strip())
-            linkage = api.link(*(api.upload(file.read_bytes())["id"] for file in files))
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(base_url=server.url, viewport={"width": 1366, "height": 768})
-            server.sign_in(page)
-            for order in "useful", "likely", "artist":
-                waits = review(page, f"/admin/review/{linkage}/?order={order}")
-                median, high = np.percentile(waits, [50, 95])
-                print(f"{order}: {len(waits)} records, median {median:.0f} ms, 95th percentile {high:.0f} ms")
-    finally:
-        shutil.rmtree(home)
+    with new_server() as (server, api), sync_playwright() as playwright:
+        linkage = api.link(*(api.upload(file.read_bytes())["id"] for file in files))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(base_url=server.url, viewport={"width": 1366, "height": 768})
+        server.sign_in(page)
+        for order in "useful", "likely", "artist":
+            waits = review(page, f"/admin/review/{linkage}/?order={order}")
+            median, high = np.percentile(waits, [50, 95])
+            print(f"{order}: {len(waits)} records, median {median:.0f} ms, 95th percentile {high:.0f} ms")
 
 
 if __name__ == "__main__":

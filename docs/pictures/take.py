@@ -1,12 +1,12 @@
 """Take the guide's pictures again, of the sample on a new server: python -m docs.pictures.take"""
 
 import shutil
-import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from tests.linkserver.serving import ROOT, Client, Server
+from benchmarks.measuring import new_server
+from tests.linkserver.serving import ROOT, Client
 
 SAMPLE = ROOT / "linkserver/dashboard/sample"
 NAMES = {"en": ("Prints in Japan", "Prints abroad"), "ja": ("国内の版画", "海外の版画")}
@@ -30,17 +30,12 @@ def take(page: Page, api: Client, language: str) -> None:
 
 
 def main() -> None:
-    home = Path(tempfile.mkdtemp(prefix="linkserver-"))
-    try:
-        with Server(home) as server, sync_playwright() as playwright:
-            api = Client(server.url, server.command("token", "admin").stdout.strip())
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            for language in NAMES:
-                page = browser.new_page(base_url=server.url, locale=language, viewport={"width": 1366, "height": 768})
-                server.sign_in(page)
-                take(page, api, language)
-    finally:
-        shutil.rmtree(home)
+    with new_server() as (server, api), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for language in NAMES:
+            page = browser.new_page(base_url=server.url, locale=language, viewport={"width": 1366, "height": 768})
+            server.sign_in(page)
+            take(page, api, language)
 
 
 if __name__ == "__main__":
