@@ -1,6 +1,6 @@
 """Bulk acceptance on a real server: the sample is answered from the truth, and the estimate is set beside the truth.
 
-python benchmarks/bulk.py TRUTH.csv LEFT.csv [RIGHT.csv]
+python -m benchmarks.bulk TRUTH.csv LEFT.csv [RIGHT.csv]
 """
 
 import csv
@@ -14,8 +14,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import django
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.linkserver.serving import Client, Server
 

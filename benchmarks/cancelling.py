@@ -1,16 +1,13 @@
 """Cancels a run in the middle of a long chunk, on a server with one worker process.
 
-python benchmarks/cancelling.py
+python -m benchmarks.cancelling
 """
 
 import shutil
 import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.linkserver.serving import LEFT, eventually
 from tests.slow.faults.catalogues import long_titles

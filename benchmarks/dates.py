@@ -1,4 +1,4 @@
-"""How often parsed dates agree with catalogues' own years: python benchmarks/dates.py DATA_FOLDER [--misses]"""
+"""How often parsed dates agree with catalogues' own years: python -m benchmarks.dates DATA_FOLDER [--misses]"""
 
 import argparse
 import csv

@@ -1,4 +1,4 @@
-"""Fit the weights that turn equation 2's scores into probabilities: python benchmarks/embedding_calibration.py DATA
+"""Fit the weights that turn equation 2's scores into probabilities: python -m benchmarks.embedding_calibration DATA
 
 Prints each set's result with weights fitted to the other sets, then writes the weights fitted to all of them.
 """

@@ -1,4 +1,4 @@
-"""The embedding paper's experiment, with the Kyoto corpus for Wikipedia: python benchmarks/embedding_paper.py DATA
+"""The embedding paper's experiment, with the Kyoto corpus for Wikipedia: python -m benchmarks.embedding_paper DATA
 
 Prints a Markdown table for each set. The vectors are trained once, with one thread, and kept in --vectors.
 """

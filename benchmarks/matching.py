@@ -1,6 +1,6 @@
 """The time of `POST /datasets/ID/match/` for one record against 6,000, as a client of a real server sees it.
 
-python benchmarks/matching.py RECORDS.csv DATASET.csv
+python -m benchmarks.matching RECORDS.csv DATASET.csv
 
 A longer dataset is cut to 6,000 records. A shorter one is filled up with titles made of halves of its own.
 """
@@ -8,17 +8,13 @@ A longer dataset is cut to 6,000 records. A shorter one is filled up with titles
 import csv
 import io
 import random
-import shutil
 import statistics
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
+from benchmarks.measuring import new_server
 from linkage_core.tables import Role, Table, read_table
-from tests.linkserver.serving import Client, Server
 
 STORED, ASKED = 6000, 100
 
@@ -36,18 +32,14 @@ def sized(table: Table) -> str:
 
 
 def main(queries: Table, stored: Table) -> None:
-    home, seconds = Path(tempfile.mkdtemp(prefix="linkserver-")), []
-    try:
-        with Server(home) as server:
-            api = Client(server.url, server.command("token", "admin").stdout.strip())
-            dataset = api.upload(sized(stored))
-            api.wait(dataset["job"])
-            for row in random.Random(0).sample(queries.rows, ASKED + 1):
-                record, start = dict(zip(queries.columns, row, strict=True)), time.perf_counter()
-                api.post(f"datasets/{dataset['id']}/match/", records=[record]).raise_for_status()
-                seconds.append(time.perf_counter() - start)
-    finally:
-        shutil.rmtree(home)
+    seconds = []
+    with new_server() as (_, api):
+        dataset = api.upload(sized(stored))
+        api.wait(dataset["job"])
+        for row in random.Random(0).sample(queries.rows, ASKED + 1):
+            record, start = dict(zip(queries.columns, row, strict=True)), time.perf_counter()
+            api.post(f"datasets/{dataset['id']}/match/", records=[record]).raise_for_status()
+            seconds.append(time.perf_counter() - start)
     first, *warm = seconds
     median, slow = (1000 * statistics.quantiles(warm, n=20)[at] for at in (9, 18))
     print(f"{queries.language} against {STORED:,} {stored.language}: the first request {first:.1f} s")

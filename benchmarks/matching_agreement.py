@@ -1,17 +1,14 @@
 """Records matched alone, against the same records in a whole run: how often the answers agree, and which is right.
 
-python benchmarks/matching_agreement.py LEFT.csv RIGHT.csv TRUTH.csv [--swap] [--titles-only]
+python -m benchmarks.matching_agreement LEFT.csv RIGHT.csv TRUTH.csv [--swap] [--titles-only]
 """
 
 import argparse
 import csv
 import random
 import statistics
-import sys
 import time
 from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from linkage_core import pipeline
 from linkage_core.links import Link, links
