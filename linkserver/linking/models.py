@@ -98,6 +98,8 @@ class Link(models.Model):
     class Meta:
         default_permissions = ()
         constraints = (models.UniqueConstraint(fields=["linkage", "left", "right"], name="one_link_per_pair"),)
+        # Here and not on the scores, which every refit writes again.
+        indexes = (models.Index(fields=["right"], name="links_by_right_record"),)
 
 
 class Publication(models.Model):
