@@ -21,7 +21,7 @@ test: install .venv/tools-installed
 test-slow: install .venv/tools-installed
 	$(BIN)/pytest -m slow $(ARGS)
 
-# About an hour on two cores. docs/benchmarks.md says what DATA and PEERS hold.
+# About half an hour on two cores. docs/benchmarks.md says what DATA and PEERS hold.
 bench: install .venv/tools-installed .venv/peers/installed
 	$(BENCH).peers $(DATA) $(PEERS) .venv/peers/bin/python
 	$(BENCH).crf_paper $(DATA)

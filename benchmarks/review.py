@@ -25,6 +25,7 @@ history.replaceState = (...given) => {
   replace(...given);
   requestAnimationFrame(() => setTimeout(() => waits.push(performance.now() - start)));
 };
+null; // Playwright would call a function that came last
 """
 
 

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
@@ -34,7 +35,9 @@ def runs(api: Client, database: psycopg.Connection, dataset: int) -> tuple[float
     taken, results = [], set()
     for _ in range(1 + ROUNDS):  # the first loads the libraries
         started = api.post("linkages/", left=dataset).json()
-        assert api.wait(started["job"])["status"] == "succeeded"
+        while (job := api.get(f"jobs/{started['job']}/").json())["status"] in ("queued", "running"):
+            time.sleep(2)  # asking often would take a core from the second worker
+        assert job["status"] == "succeeded", job
         [start], [end] = (database.execute(ENDS, [started["job"], name]).fetchone() for name in ("analyse", "align"))
         taken.append((end - start).total_seconds())
         results |= set(database.execute(RESULT, [started["id"]]).fetchone())

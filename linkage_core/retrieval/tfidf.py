@@ -172,12 +172,17 @@ def _roughly_highest(scores: np.ndarray, wanted: int) -> float:
 
 
 @njit(cache=True, nogil=True)
-def _nearest(left: np.ndarray, cosine: np.ndarray, wanted: int) -> np.ndarray:
-    """Whether each pair is among the `wanted` best in its run of one left record."""
-    kept, start = np.ones(len(left), np.bool_), 0
+def _nearest(left: np.ndarray, cosine: np.ndarray, wanted: int, fewest: int, by_chance: float) -> np.ndarray:
+    """Whether `neighbours` keeps each pair. Those of one left record are together."""
+    kept, start = cosine > by_chance, 0
     for stop in range(1, len(left) + 1):
         if stop == len(left) or left[stop] != left[start]:
-            kept[start:stop], start = _highest(cosine[start:stop], wanted), stop
+            own, near = cosine[start:stop], kept[start:stop]
+            if near.sum() < wanted:
+                near |= _highest(own, wanted) & (own > REMOTE * by_chance)
+            if near.sum() < fewest:
+                near |= _highest(own, fewest)
+            start = stop
     return kept
 
 
@@ -209,8 +214,7 @@ def neighbours(
         with _zeros(len(vectors.record_keys)) as score:
             left, right = _shortlists(vectors, index, records[some].start, records[some].stop, most, score)
         cosine = cosines(vectors, left, right)
-        kept = _nearest(left, cosine, wanted) & (cosine > REMOTE * by_chance) | (cosine > by_chance)
-        kept |= _nearest(left, cosine, fewest)
+        kept = _nearest(left, cosine, wanted, fewest, by_chance)
         return np.stack([left[kept], right[kept]])
 
     left, right = np.concatenate(in_blocks(block, len(records), 250), axis=1)

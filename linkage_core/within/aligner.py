@@ -17,6 +17,7 @@ from linkage_core.within.fields import ABSENT, Field
 from linkage_core.within.matching import TAKES_OTHER_TYPE, compare, matches
 from linkage_core.within.presets import OTHER
 
+PAIRS_PER_BLOCK = 2000  # no power of two, or the rows of features would evict each other from the cache
 COMPARISONS_PER_BLOCK = 1 << 24  # at most; bounds the memory that a thread reserves
 _REASONS = np.array([Reason.EQUAL, Reason.ABBREVIATION, Reason.CLOSE_STRING, Reason.CLOSE_NUMBER])
 
@@ -62,7 +63,9 @@ class Aligner:
             return work(*(Direction(pairs.start, ys, xs, found, self.crf.align(found)) for ys, xs, found in both))
 
         longest = int(np.diff(self.first_terms).max(initial=1))
-        return np.concatenate(in_blocks(block, len(left), min(2048, COMPARISONS_PER_BLOCK // longest**2 + 1)))
+        return np.concatenate(
+            in_blocks(block, len(left), min(PAIRS_PER_BLOCK, COMPARISONS_PER_BLOCK // longest**2 + 1))
+        )
 
     @property
     def first_terms(self) -> np.ndarray:

@@ -149,10 +149,11 @@ def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
 def _gaps(extent: np.ndarray, ours: np.ndarray, theirs: np.ndarray, is_date: np.ndarray) -> np.ndarray:
     """From 0 to 1: how far apart two dates are in years, or two quantities in proportion. 0 where one is unknown."""
     gaps = np.zeros(ours.shape, np.float32)
-    for field, pair in np.ndindex(ours.shape):
-        a, b = ours[field, pair], theirs[field, pair]
-        if not np.isnan(extent[a, 0] + extent[b, 0]):
-            later = max(extent[a, 0], extent[b, 0])
-            apart = max(later - min(extent[a, 1], extent[b, 1]), 0)
-            gaps[field, pair] = apart / (apart + 2 if is_date[field] else max(later, 1e-6))
+    for field in range(len(ours)):
+        for pair in range(ours.shape[1]):
+            a, b = ours[field, pair], theirs[field, pair]
+            if not (np.isnan(extent[a, 0]) or np.isnan(extent[b, 0])):
+                later = max(extent[a, 0], extent[b, 0])
+                apart = max(later - min(extent[a, 1], extent[b, 1]), 0)
+                gaps[field, pair] = apart / (apart + 2 if is_date[field] else max(later, 1e-6))
     return gaps

@@ -1,6 +1,7 @@
 """The `linkserver` command. Each module here with `HELP`, `add_arguments` and `run` is one of its subcommands."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import pkgutil
@@ -21,6 +22,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)
+    atexit.register(gc.freeze)  # or Python would look through all of Numba for garbage as it exits
     gc.set_threshold(100_000)  # a table is many small lists, and none of them is garbage
     try:
         find_writable_cache()

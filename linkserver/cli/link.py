@@ -4,9 +4,9 @@ import argparse
 import csv
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from linkserver.cli.task_options import add_task_arguments, input_files, task_fr
 HELP = "Link two files, or deduplicate one, without a server."
 IDS_SHOWN = 10
 BATCH = 100_000
+END = csv.excel.lineterminator
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
         print("Without --mapping, word vectors are learned from the records' own titles.", file=sys.stderr)
     results = run_with_progress(ranking_stages(task))
     with blaming(out), out.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(chain.from_iterable(_rows(task, results["decide"])))
+        file.writelines(_lines(task, results["decide"]))
     matches = results["decide"]["match"].sum()
     print(f"Wrote {matches:,} {'match' if matches == 1 else 'matches'} and the runners-up to {out}.", file=sys.stderr)
     titles = {} if Role.ID in task.left.roles else _titles(task.left)
@@ -55,13 +56,13 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"No candidate for {', '.join(ids[:IDS_SHOWN])}{more}. {reason}", file=sys.stderr)
 
 
-def _rows(task: Task, pairs: Arrays) -> Iterator[Iterable[Sequence[object]]]:
-    """In batches. Ids are written untouched. One made from a record's content says nothing, so titles come with it."""
+def _lines(task: Task, pairs: Arrays) -> Iterator[str]:
+    """Many at a time. Ids are untouched. One made from a record's content says nothing, so titles come with it."""
     sides = {"left": task.left, "right": task.other}
-    ids = {side: np.array(table.ids, object) for side, table in sides.items()}
+    ids = {side: _quoted(table.ids) for side, table in sides.items()}
     titled = {} if all(Role.ID in table.roles for table in sides.values()) else sides
-    titles = {side: np.array(list(map(as_text, _titles(table).values())), object) for side, table in titled.items()}
-    yield [["left_id", "right_id", "rank", "probability", "match", "ask", *(f"{side}_title" for side in titles)]]
+    titles = {side: _quoted(map(as_text, _titles(table).values())) for side, table in titled.items()}
+    yield ",".join(["left_id,right_id,rank,probability,match,ask", *(f"{side}_title" for side in titles)]) + END
     for start in range(0, len(pairs["left"]), BATCH):
         some = select(pairs, slice(start, start + BATCH))
         columns = [
@@ -71,7 +72,14 @@ def _rows(task: Task, pairs: Arrays) -> Iterator[Iterable[Sequence[object]]]:
             np.where(some["ask"] > 0, _spelt(some["ask"]), ""),
             *(titles[side][some[side]] for side in titles),
         ]
-        yield zip(*(column.tolist() for column in columns), strict=True)
+        yield END.join(map(",".join, zip(*(column.tolist() for column in columns), strict=True))) + END
+
+
+def _quoted(texts: Iterable[str]) -> np.ndarray:
+    """As CSV cells, once for each record and not for each of its pairs."""
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(zip(texts))
+    return np.array([line.removesuffix(END) for line in lines], object)
 
 
 def _spelt(numbers: np.ndarray) -> np.ndarray:
