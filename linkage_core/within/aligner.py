@@ -63,9 +63,8 @@ class Aligner:
             return work(*(Direction(pairs.start, ys, xs, found, self.crf.align(found)) for ys, xs, found in both))
 
         longest = int(np.diff(self.first_terms).max(initial=1))
-        return np.concatenate(
-            in_blocks(block, len(left), min(PAIRS_PER_BLOCK, COMPARISONS_PER_BLOCK // longest**2 + 1))
-        )
+        size = min(PAIRS_PER_BLOCK, COMPARISONS_PER_BLOCK // longest**2 + 1)
+        return np.concatenate(in_blocks(block, len(left), size))
 
     @property
     def first_terms(self) -> np.ndarray:

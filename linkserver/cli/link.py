@@ -75,7 +75,7 @@ def _lines(task: Task, pairs: Arrays) -> Iterator[str]:
         yield END.join(map(",".join, zip(*(column.tolist() for column in columns), strict=True))) + END
 
 
-def _quoted(texts: Iterable[str]) -> np.ndarray:
+def _quoted(texts: Iterable[object]) -> np.ndarray:
     """As CSV cells, once for each record and not for each of its pairs."""
     lines: list[str] = []
     csv.writer(SimpleNamespace(write=lines.append)).writerows(zip(texts))
