@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from linkserver.accounts.permissions import require
-from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
+from linkserver.decisions.models import CONTRARY, BatchKind, Decision, Standing, Verdict
 from linkserver.decisions.services import lock_records
 
 _APPEND = """
@@ -90,7 +90,7 @@ def undo_decisions(user: User, decisions: QuerySet[Decision], undoing: UUID) -> 
 
     def overtaken(one: Entry) -> bool:
         """The newest word wins between “no partner” and an accepted link."""
-        contrary = {Verdict.ACCEPT: Verdict.NO_PARTNER, Verdict.NO_PARTNER: Verdict.ACCEPT}.get(Verdict(one.verdict))
+        contrary = CONTRARY.get(one.verdict)
         return not said.isdisjoint([(one.left, one.right_dataset, contrary), (one.right, one.left_dataset, contrary)])
 
     def restored(one: Entry) -> Entry:

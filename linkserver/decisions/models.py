@@ -17,6 +17,10 @@ class Verdict(models.TextChoices):
     UNDO = "undo", _("Undone")
 
 
+# Of these two, the newer overrules the older.
+CONTRARY: dict[str, Verdict] = {Verdict.ACCEPT: Verdict.NO_PARTNER, Verdict.NO_PARTNER: Verdict.ACCEPT}
+
+
 class BatchKind(models.TextChoices):
     BULK = "bulk", _("In bulk")
     SPLIT = "split", _("Cluster split")

@@ -7,7 +7,7 @@ from django.db.models import Q
 from linkage_core.errors import InputError, gettext_noop
 from linkserver.accounts.permissions import require
 from linkserver.datasets.models import Dataset, Record
-from linkserver.decisions.models import Decision, Standing, Verdict
+from linkserver.decisions.models import CONTRARY, Decision, Standing, Verdict
 from linkserver.web.errors import Conflict
 
 
@@ -32,7 +32,7 @@ def append_decision(
         raise Conflict(gettext_noop("Someone has decided on this record since you last saw it. Nothing was changed."))
 
     in_force = [standing for standing in bearing if standing.verdict != Verdict.UNDO]
-    contrary = {Verdict.ACCEPT: Verdict.NO_PARTNER, Verdict.NO_PARTNER: Verdict.ACCEPT}.get(verdict)
+    contrary = CONTRARY.get(verdict)
     for standing in in_force:
         if standing.verdict == contrary:
             _append(user, standing.record, standing.partner_dataset_id, standing.partner, Verdict.UNDO)

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from linkage_core.tables.limits import MAX_TERM_LENGTH
 from linkserver.accounts.permissions import acting_user, require
+from linkserver.datasets.paging import search_words
 from linkserver.linking.configuration import choices_of
 from linkserver.linking.forms import SettingsForm
 from linkserver.linking.jobs import Align, Resolve
@@ -70,7 +71,7 @@ def glossary(request: HttpRequest, linkage_id: int) -> HttpResponse:
         verdict=Subquery(said.filter(english=OuterRef("english")).values("correct")),
         better=ArraySubquery(said.filter(correct=True).order_by("-pk").values("english")[:5]),
     )
-    if words := search_words(request):
+    if words := search_words(request.GET):
         terms = terms.filter(Q(japanese__contains=words) | Q(english__icontains=words))
     listed = Paginator(terms.order_by("pk"), ROWS_PER_PAGE).get_page(request.GET.get("page"))
     return page(request, "linking/glossary.html", linkage, linkage=linkage, terms=listed, longest=MAX_TERM_LENGTH)
@@ -84,7 +85,3 @@ def _judge(request: HttpRequest) -> None:
     said = form.cleaned_data
     english = "" if "wrong" in request.POST else said["english"]
     judge_translation(acting_user(request), said["japanese"], said["learned"], english)
-
-
-def search_words(request: HttpRequest) -> str:
-    return request.GET.get("q", "").replace("\x00", "").strip()

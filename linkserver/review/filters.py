@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
+from linkserver.datasets import paging
 from linkserver.datasets.models import Dataset
 
 LONGEST_SEARCH = 200
@@ -51,7 +52,7 @@ BROWSING = Filters(Order.ID, Show.ALL)
 
 
 def search_words(asked: Mapping[str, object]) -> str:
-    return str(asked.get("q", "")).replace("\x00", "").strip()[:LONGEST_SEARCH]
+    return paging.search_words(asked)[:LONGEST_SEARCH]
 
 
 def orders_for(dataset: Dataset) -> list[Order]:
