@@ -9,8 +9,8 @@ from linkage_core.evidence import AlignedTerms
 from linkage_core.files import FilePath, read_file, stream_file
 from linkage_core.links import links
 from linkage_core.tables import ReadOptions, Table, read_table, table_of
+from linkage_core.tables.formats.objects import grid_of_objects
 from linkage_core.tables.labels import labels_of, read_labels
-from linkage_core.tables.objects import grid_of_objects
 from linkage_core.task import Settings, Task
 
 Source = Any  # a path, a list of dicts, a DataFrame or a Table

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import ParseError
 from charset_normalizer import from_bytes
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.encoding import ENCODINGS
+from linkage_core.tables.formats.encoding import ENCODINGS
 
 HEAD_BYTES = 1 << 20  # what a file is, is told from this much
 LONGEST_LINE = 20_000  # characters; a longer line is read in pieces

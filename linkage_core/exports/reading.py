@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.encoding import decode
+from linkage_core.tables.formats.encoding import decode
 
 Entry = TypeVar("Entry")
 

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.tables.formats import read_grid
+from linkage_core.tables.formats.objects import grid_of_objects
 from linkage_core.tables.grid import Grid, Layout
 from linkage_core.tables.identity import id_column_of, ids_of
-from linkage_core.tables.objects import grid_of_objects
 from linkage_core.tables.options import GUESS, ReadOptions
 from linkage_core.tables.roles import guess_language, guess_roles, without_third_languages
 from linkage_core.tables.table import Role, Table

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.formats.unpacking import damaged
 from linkage_core.tables.limits import MEGABYTE, check_bytes
-from linkage_core.tables.unpacking import damaged
 
 MAX_FILES = 50_000
 MAX_UNPACKED_BYTES = 4000 * MEGABYTE

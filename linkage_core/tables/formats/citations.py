@@ -2,7 +2,7 @@
 
 import re
 
-from linkage_core.tables.delimited import first_rows, likely_separator
+from linkage_core.tables.formats.delimited import first_rows, likely_separator
 from linkage_core.tables.grid import HEAD_ROWS, Grid, Layout, known_names
 from linkage_core.tables.limits import MAX_CELL_LENGTH, check_size, too_large
 from linkage_core.tables.options import NO_SEPARATOR

@@ -5,9 +5,9 @@ from datetime import datetime, time
 from typing import Any
 
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.formats.nested import grid_of_records, too_deep
 from linkage_core.tables.grid import Grid
 from linkage_core.tables.limits import MAX_DEPTH
-from linkage_core.tables.nested import grid_of_records, too_deep
 
 
 def grid_of_objects(source: Any) -> Grid:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.formats.nested import check_text, grid_of_document, grid_of_records, too_deep
 from linkage_core.tables.grid import Grid, grid_of, is_filled, known_names
 from linkage_core.tables.limits import check_size
-from linkage_core.tables.nested import check_text, grid_of_document, grid_of_records, too_deep
 from linkage_core.tables.options import ReadOptions
 
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)

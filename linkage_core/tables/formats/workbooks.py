@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.formats.number_formats import Digits, shown_digits
+from linkage_core.tables.formats.unpacking import check_unpacked, damaged
 from linkage_core.tables.grid import ChoiceOfSheets, Grid, Row, find_header, grid_of, is_filled
 from linkage_core.tables.headers import role_of_header
 from linkage_core.tables.limits import MAX_BYTES, MAX_CELLS, MEGABYTE, too_large
-from linkage_core.tables.number_formats import Digits, shown_digits
 from linkage_core.tables.options import ReadOptions, listed
 from linkage_core.tables.table import Role
-from linkage_core.tables.unpacking import check_unpacked, damaged
 
 MAX_MEMORY = 3000 * MEGABYTE
 

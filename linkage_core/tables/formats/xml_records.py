@@ -8,10 +8,10 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.tables.formats.lido import XML_LANG, lido_record
+from linkage_core.tables.formats.nested import LANGUAGE, VALUE, grid_of_document, grid_of_records, too_deep
 from linkage_core.tables.grid import Grid
-from linkage_core.tables.lido import XML_LANG, lido_record
 from linkage_core.tables.limits import MAX_DEPTH
-from linkage_core.tables.nested import LANGUAGE, VALUE, grid_of_document, grid_of_records, too_deep
 from linkage_core.tables.options import ReadOptions
 
 _MARKUP = {"b", "i", "u", "em", "strong", "br", "sub", "sup", "span"}

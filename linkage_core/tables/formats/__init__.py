@@ -3,14 +3,14 @@
 import re
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.citations import is_list_of_citations, read_citations
-from linkage_core.tables.delimited import read_delimited
-from linkage_core.tables.encoding import text_and_encoding
+from linkage_core.tables.formats.citations import is_list_of_citations, read_citations
+from linkage_core.tables.formats.delimited import read_delimited
+from linkage_core.tables.formats.encoding import text_and_encoding
+from linkage_core.tables.formats.json_records import read_json
+from linkage_core.tables.formats.unpacking import gunzipped
 from linkage_core.tables.grid import Grid
-from linkage_core.tables.json_records import read_json
 from linkage_core.tables.limits import check_nested
 from linkage_core.tables.options import GUESS, NO_SEPARATOR, ReadOptions
-from linkage_core.tables.unpacking import gunzipped
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NO_TABLE = re.compile(r"(?is)\s*(%PDF|\{\\rtf|(<\?xml[^>]*>\s*)?<(!doctype html|html\b))")
@@ -31,7 +31,7 @@ def read_leniently(data: bytes, options: ReadOptions, may_be_empty: bool = False
     """Rows that are wrong are among the grid's `problems`."""
     data = gunzipped(data)
     if data.startswith(_WORKBOOKS):
-        from linkage_core.tables.workbooks import read_workbook
+        from linkage_core.tables.formats.workbooks import read_workbook
 
         grid = read_workbook(data, options)
     else:
@@ -70,7 +70,7 @@ def _read_text(text: str, size: int, options: ReadOptions) -> Grid:
             check_nested(size, text.count("{") + text.count("["))
             return read_json(text, options)
         if _XML.match(text):
-            from linkage_core.tables.xml_records import read_xml
+            from linkage_core.tables.formats.xml_records import read_xml
 
             check_nested(size, text.count("<") - text.count("</"))
             return read_xml(text, options)
