@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from linkage_core.embeddings.tokens import JAPANESE
+from linkage_core.japanese.spelling import is_japanese
 from linkage_core.tables.table import Role, Table
 from linkage_core.task import Task
 from linkage_core.text.placeholders import says_nothing
@@ -17,7 +17,7 @@ def columns_of(table: Table, role: Role) -> list[int]:
     def chosen(row: Sequence[str]) -> int:
         filled = [column for column in columns if not says_nothing(row[column])]
         if len(filled) > 1:
-            filled.sort(key=lambda column: bool(JAPANESE.search(row[column])) != (table.language == "ja"))
+            filled.sort(key=lambda column: is_japanese(row[column]) != (table.language == "ja"))
         return filled[0] if filled else NO_COLUMN
 
     return [chosen(row) for row in table.rows]

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from linkage_core.embeddings.tokens import JAPANESE
-from linkage_core.japanese.spelling import fold_kana, fold_spelling, modernise
+from linkage_core.japanese.spelling import fold_kana, fold_spelling, is_japanese, modernise
 from linkage_core.japanese.translation import translate
 from linkage_core.japanese.words import words
 from linkage_core.task import GlossaryEntry
@@ -16,7 +15,7 @@ class Translator:
         self.glossary = {fold_spelling(entry.japanese): entry.english for entry in sorted(glossary) if entry.correct}
 
     def __call__(self, text: str) -> str:
-        if not JAPANESE.search(text):
+        if not is_japanese(text):
             return text
         if not self.glossary:
             return " ".join(translate(text))

@@ -1,13 +1,9 @@
 """Turning the dictionaries' entries into the arrays that `dictionary` maps."""
 
 import re
-import sqlite3
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import closing
-from pathlib import Path
 
-import jamdict_data
 import numpy as np
 
 from linkage_core.arrays import Arrays, select
@@ -34,8 +30,7 @@ _USES_OF_AN_ENGLISH_WORD = 3  # a Japanese word such as "miya" also turns up in 
 
 
 def compile_dictionary() -> Arrays:
-    address = Path(jamdict_data.JAMDICT_DB_PATH).as_uri() + "?immutable=1"
-    with closing(sqlite3.connect(address, uri=True)) as database:
+    with sources.open_dictionaries() as database:
         return _readings(*zip(*sources.readings(database), strict=True)) | _glosses(
             *zip(*sources.glosses(database), strict=True)
         )

@@ -3,32 +3,20 @@
 A written form is looked up by a 64-bit hash of its folded spelling, so that every span of a text costs one search.
 """
 
-import fcntl
-import hashlib
-import logging
-import os
-import shutil
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
 
 import numpy as np
 
 from linkage_core.arrays import Arrays, expand
-from linkage_core.caches import cache_folder
+from linkage_core.japanese.cache import compiled_folder
 from linkage_core.japanese.romaji import fold_romaji, is_romaji
 from linkage_core.text.stems import stem
 
 LONGEST_FORM = 12
 LONGEST_READING = 24
 MULTIPLIERS = np.cumprod(np.full(LONGEST_FORM, 0x9E3779B97F4A7C15, np.uint64))
-# The arrays depend on the code that folds and stems, so any change to it compiles them anew.
-_COMPILED_FROM = (
-    "japanese/compilation.py", "japanese/dictionary.py", "japanese/romaji.py", "japanese/sources.py",
-    "japanese/spelling.py", "japanese/supplement.csv", "japanese/associations.py", "text/english.py", "text/stems.py",
-)  # fmt: skip
 
 
 def form_keys(folded: Sequence[str]) -> np.ndarray:
@@ -57,34 +45,4 @@ def find(table: str, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @cache
 def dictionary() -> Arrays:
-    """The compiled arrays. The first call on a machine compiles them, while any other process waits."""
-    import jamdict_data
-
-    digest = hashlib.sha256(jamdict_data.__version__.encode())
-    for name in _COMPILED_FROM:
-        digest.update((files("linkage_core") / name).read_bytes())
-    folder = cache_folder() / f"dictionary-{digest.hexdigest()[:16]}"
-    if not folder.exists():
-        _compile_into(folder)
-    return {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
-
-
-def _compile_into(folder: Path) -> None:
-    from linkage_core.japanese.compilation import compile_dictionary
-
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with (folder.parent / "dictionary.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if folder.exists():
-            return
-        logging.getLogger(__name__).warning("Compiling the Japanese dictionaries into %s (this once)", folder.parent)
-        # The folder appears whole or not at all, whenever the process is killed.
-        partial = folder.with_name("dictionary.partial")
-        shutil.rmtree(partial, ignore_errors=True)
-        partial.mkdir()
-        for name, array in compile_dictionary().items():
-            with (partial / f"{name}.npy").open("wb") as file:
-                np.save(file, array)
-                file.flush()
-                os.fsync(file.fileno())
-        partial.rename(folder)
+    return {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in compiled_folder().glob("*.npy")}

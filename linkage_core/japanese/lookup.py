@@ -2,18 +2,10 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from functools import cache
-from pathlib import Path
 
 from linkage_core.japanese.romaji import kana_readings, romanise
 from linkage_core.japanese.spelling import fold_kana
-
-
-def open_dictionaries() -> closing[sqlite3.Connection]:
-    import jamdict_data
-
-    return closing(sqlite3.connect(f"{Path(jamdict_data.JAMDICT_DB_PATH).as_uri()}?immutable=1", uri=True))
 
 
 def readings(database: sqlite3.Connection, written: str) -> list[str]:

@@ -12,8 +12,9 @@ from functools import cache, lru_cache
 
 import jaconv
 
-from linkage_core.japanese.lookup import kana_spellings, open_dictionaries, readings, written_forms
+from linkage_core.japanese.lookup import kana_spellings, readings, written_forms
 from linkage_core.japanese.romaji import fold_romaji, is_romaji, plain_letters, romanise
+from linkage_core.japanese.sources import open_dictionaries
 from linkage_core.japanese.spelling import fold_kana, fold_spelling, is_japanese, modernise
 
 SOUND_LENGTHS = range(3, 31)  # a shorter sound is found everywhere

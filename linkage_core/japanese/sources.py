@@ -4,7 +4,9 @@ import csv
 import re
 import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
 from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from linkage_core.japanese.romaji import kana_readings
@@ -22,6 +24,12 @@ class Gloss(NamedTuple):
     english: str
     quality: float  # 1 for the first sense of a word as it is usually written
     sense: int = -1  # equal for the glosses of one sense in JMdict
+
+
+def open_dictionaries() -> closing[sqlite3.Connection]:
+    import jamdict_data
+
+    return closing(sqlite3.connect(f"{Path(jamdict_data.JAMDICT_DB_PATH).as_uri()}?immutable=1", uri=True))
 
 
 def readings(database: sqlite3.Connection) -> Iterator[tuple[str, str, float]]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from linkage_core.embeddings.corpus import passages
-from linkage_core.embeddings.tokens import JAPANESE
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.japanese.spelling import is_japanese
 from linkage_core.tables.formats import read_grid
 from linkage_core.tables.grid import Grid
 from linkage_core.tables.headers import header_words, role_of_header
@@ -89,7 +89,7 @@ def _japanese_and_other(grid: Grid, rows: Sequence[tuple[int, list[str]]]) -> tu
     first: dict[bool, int] = {}
     for column in _text_columns(grid, rows):
         cells = [row[column] for _, row in rows if row[column]]
-        first.setdefault(2 * sum(bool(JAPANESE.search(cell)) for cell in cells) > len(cells), column)
+        first.setdefault(2 * sum(map(is_japanese, cells)) > len(cells), column)
     return (first[True], first[False]) if len(first) == 2 else None
 
 
