@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.formats import read_grid
+from linkage_core.tables.formats import read_list
 from linkage_core.tables.headers import header_words, role_of_header
 from linkage_core.tables.limits import MAX_ARTISTS, MAX_GENERATION, MAX_NAME_LENGTH
 from linkage_core.tables.table import Role
@@ -22,7 +22,7 @@ _SEPARATOR = re.compile(r"[;；|、\n]")
 
 def read_authority(data: bytes) -> list[Artist]:
     """Without a column `generation`, the first name gives it, as in 二代歌川広重 or Hiroshige II."""
-    grid = read_grid(data)
+    grid = read_list(data, may_be_empty=False)
     headers = [header_words(name) for name in grid.columns]
     columns = [at for at, name in enumerate(headers) if _NAMES.search(name) or role_of_header(name) is Role.ARTIST]
     columns.sort(key=lambda at: bool(_ALIASES.search(headers[at])))

@@ -113,7 +113,7 @@ def find_header(rows: list[Row], given: int | None = None) -> Row:
         raise InputError(gettext_noop("Row %(row)s is empty, so it cannot name the columns."), row=given)
     head = rows[:HEAD_ROWS]
     check_size(0, max(len(cells) for _, cells in head))
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in head]
+    filled = _filled_cells(head)
     for at, row in enumerate(head):
         known, above = known_names(row[1]), max(filled[:at], default=0)
         if known >= max(2, filled[at] / 2) and (filled[at] > above or known == above):
@@ -121,7 +121,17 @@ def find_header(rows: list[Row], given: int | None = None) -> Row:
     for row in head[: 3 if max(filled) == 1 else 1]:  # a lone column's heading
         if _TITLE.fullmatch("".join(row[1]).strip()):
             return row
-    return next(row for row, count in zip(head, filled, strict=True) if 2 * count > max(filled))
+    return first_full_row(head)
+
+
+def first_full_row(rows: Sequence[Row]) -> Row:
+    """It passes over a title."""
+    filled = _filled_cells(rows)
+    return next(row for row, count in zip(rows, filled, strict=True) if 2 * count > max(filled))
+
+
+def _filled_cells(rows: Sequence[Row]) -> list[int]:
+    return [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
 
 
 def column_names(header: Sequence[str]) -> list[str]:

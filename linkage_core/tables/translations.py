@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from linkage_core.embeddings.corpus import passages
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.japanese.spelling import is_japanese
-from linkage_core.tables.formats import read_grid
+from linkage_core.tables.formats import read_list
 from linkage_core.tables.grid import Grid
 from linkage_core.tables.headers import header_words, role_of_header
 from linkage_core.tables.limits import MAX_PAIRS, MAX_TERM_LENGTH
@@ -29,7 +29,7 @@ def read_text_pairs(data: bytes) -> list[tuple[str, str]]:
     if lines and all(len(cells) == 2 for cells in lines):
         grid = Grid(lines[0], lines[1:], list(range(2, len(lines) + 1)))
     else:
-        grid = read_grid(data, may_be_empty=True)
+        grid = read_list(data)
     rows = _rows(grid)
     columns = sorted(_japanese_and_other(grid, rows) or _text_columns(grid, rows))
     return _checked([(row[columns[0]], row[columns[1]]) for _, row in rows] if len(columns) > 1 else [])
@@ -49,7 +49,7 @@ def read_aligned_lines(first: bytes, second: bytes) -> list[tuple[str, str]]:
 
 def read_glossary(data: bytes) -> list[GlossaryEntry]:
     """A Japanese and an English column, in either order. A 0 in a column `correct` marks a wrong translation."""
-    grid = read_grid(data, may_be_empty=True)
+    grid = read_list(data)
     rows = _rows(grid)
     if not (columns := _japanese_and_other(grid, rows)):
         raise InputError(gettext_noop("A glossary needs a column of Japanese terms and a column of English ones."))

@@ -8,7 +8,7 @@ from linkage_core.tables.formats.delimited import read_delimited
 from linkage_core.tables.formats.encoding import text_and_encoding
 from linkage_core.tables.formats.json_records import read_json
 from linkage_core.tables.formats.unpacking import gunzipped
-from linkage_core.tables.grid import Grid
+from linkage_core.tables.grid import HEAD_ROWS, Grid, first_full_row
 from linkage_core.tables.limits import check_nested
 from linkage_core.tables.options import GUESS, NO_SEPARATOR, ReadOptions
 
@@ -25,6 +25,15 @@ def read_grid(data: bytes, options: ReadOptions = GUESS, may_be_empty: bool = Fa
     if grid.problems:
         raise grid.problems[0]
     return grid
+
+
+def read_list(data: bytes, may_be_empty: bool = True) -> Grid:
+    """Of terms or names. No later row is taken for the header, since an entry such as 絵師, artist reads like one."""
+    every = read_grid(data, ReadOptions(header_row=0), may_be_empty)
+    if every.layout.header_row is None:  # JSON or XML
+        return every
+    first, _ = first_full_row(list(zip(every.row_numbers, every.rows[:HEAD_ROWS], strict=False)))
+    return read_grid(data, ReadOptions(header_row=first), may_be_empty)
 
 
 def read_leniently(data: bytes, options: ReadOptions, may_be_empty: bool = False) -> Grid:

@@ -48,6 +48,18 @@ def test_pairs_and_glossaries_need_no_header(text):
     assert read_glossary(text.encode()) == [GlossaryEntry("雪", "snow"), GlossaryEntry("橋", "bridge")]
 
 
+@pytest.mark.parametrize("start", ["", "japanese,english\n", "Our terms\n\nja,en\n"])
+def test_an_entry_that_reads_like_a_header_costs_none_of_those_above_it(start):
+    pairs = [("名所", "famous place"), ("絵師", "artist"), ("雪", "snow")]
+    data = (start + "\n".join(map(",".join, pairs))).encode()
+    assert read_text_pairs(data) == [entry[:2] for entry in read_glossary(data)] == pairs
+
+
+def test_nor_does_an_unknown_artist():
+    data = "japanese,english\n北斎,Hokusai\n作者不詳,Artist unknown\n広重,Hiroshige".encode()
+    assert [artist.names[0] for artist in read_authority(data)] == ["北斎", "作者不詳", "広重"]
+
+
 @pytest.mark.parametrize("text", ["雪,snow", "雪\tsnow\r\n"])
 def test_a_glossary_may_be_one_pair(text):
     assert read_glossary(text.encode()) == [GlossaryEntry("雪", "snow")]
