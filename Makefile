@@ -27,6 +27,7 @@ bench: install .venv/tools-installed .venv/peers/installed
 	$(BENCH).crf_paper $(DATA)
 	$(BENCH).server $(SCHOLAR)
 	$(BENCH).server $(PRINTS)
+	$(BENCH).features $(DATA)
 	$(BENCH).workers $(DATA)/same_language/historical_50k/records.csv
 	$(BENCH).scale $(DATA)
 	$(BENCH).generated $(DATA) duplicates 200000 build/bench
@@ -34,7 +35,6 @@ bench: install .venv/tools-installed .venv/peers/installed
 	$(BENCH).pages links
 	$(BENCH).crowd $(SCHOLAR)
 	$(BENCH).review $(PRINTS)
-	$(BENCH).matching $(PRINTS)
 	$(BENCH).cancelling
 
 .venv/peers/installed: | $(BIN)/pip

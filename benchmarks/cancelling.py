@@ -3,17 +3,14 @@
 python -m benchmarks.cancelling
 """
 
-import shutil
 import statistics
-import tempfile
 import time
-from pathlib import Path
 
+from benchmarks.measuring import ROUNDS, new_server
 from tests.linkserver.serving import LEFT, eventually
 from tests.slow.faults.catalogues import long_titles
 from tests.slow.faults.rig import Rig
 
-ROUNDS = 5
 MOMENTS = ("the request is answered", "the computation has stopped", "the next job has started")
 
 
@@ -32,13 +29,9 @@ def cancel_once(rig: Rig, dataset: int) -> list[float]:
 
 
 def main() -> None:
-    home = Path(tempfile.mkdtemp(prefix="linkserver-"))
-    try:
-        with Rig(home, LINKSERVER_WORKERS="1", LINKSERVER_FROZEN_SECONDS="") as rig:
-            dataset = rig.api.upload(long_titles())["id"]
-            rounds = [cancel_once(rig, dataset) for _ in range(ROUNDS)]
-    finally:
-        shutil.rmtree(home)
+    with new_server(Rig, LINKSERVER_WORKERS="1", LINKSERVER_FROZEN_SECONDS="") as (rig, api):
+        dataset = api.upload(long_titles())["id"]
+        rounds = [cancel_once(rig, dataset) for _ in range(ROUNDS)]
     for moment, seconds in zip(MOMENTS, zip(*rounds, strict=True), strict=True):
         print(f"{moment}: median {statistics.median(seconds):.2f} s, at most {max(seconds):.2f} s of {ROUNDS}")
 

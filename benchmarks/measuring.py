@@ -20,11 +20,11 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 @contextmanager
-def new_server(**environment: str) -> Iterator[tuple[Server, Client]]:
+def new_server(kind: type[Server] = Server, **environment: str) -> Iterator[tuple[Server, Client]]:
     """An empty one, and a client with the token of `admin`."""
     home = Path(tempfile.mkdtemp(prefix="linkserver-"))
     try:
-        with Server(home, **environment) as server:
+        with kind(home, **environment) as server:
             yield server, Client(server.url, server.command("token", "admin").stdout.strip())
     finally:
         shutil.rmtree(home)

@@ -38,11 +38,10 @@ def excel(**sheets):
 
 def xls(rows):
     workbook = xlwt.Workbook()
-    sheet = workbook.add_sheet("一覧")
+    sheet, plain, dated = workbook.add_sheet("一覧"), xlwt.easyxf(), xlwt.easyxf(num_format_str="yyyy/m/d")
     for y, row in enumerate(rows):
         for x, cell in enumerate(row):
-            dated = isinstance(cell, datetime.date)
-            sheet.write(y, x, cell, xlwt.easyxf(num_format_str="yyyy/m/d" if dated else None))
+            sheet.write(y, x, cell, dated if isinstance(cell, datetime.date) else plain)
     return written(workbook)
 
 
