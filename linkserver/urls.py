@@ -13,7 +13,7 @@ from linkserver.bulk import views as bulk
 from linkserver.bulk.sample_page import check_sample
 from linkserver.clusters import views as clusters
 from linkserver.colleagues import views as colleagues
-from linkserver.colleagues.tokens import tokens
+from linkserver.colleagues.token_views import tokens
 from linkserver.contradictions import views as chains
 from linkserver.dashboard import views as dashboard
 from linkserver.datasets import picture_views, upload_views
@@ -34,7 +34,7 @@ from linkserver.reconcile.views import addresses
 from linkserver.records.views import record
 from linkserver.reimports import views as reimports
 from linkserver.reimports.api import Changes, Reimports
-from linkserver.rest.jobs import Jobs
+from linkserver.rest.api import Jobs
 from linkserver.review import views as review
 from linkserver.review.annotation import annotate
 from linkserver.review.api import Decisions

@@ -12,9 +12,9 @@ from linkage_core.errors import InputError, gettext_noop
 from linkserver.accounts.permissions import require
 from linkserver.blobs.storage import discard, store
 from linkserver.datasets.models import Dataset
-from linkserver.embeddings.mapping_jobs import FitMapping, RefineMapping
+from linkserver.embeddings.jobs.mappings import FitMapping, RefineMapping
+from linkserver.embeddings.jobs.vectors import LoadVectors, TrainVectors
 from linkserver.embeddings.models import Corpus, Mapping, StoredFile, Vectors
-from linkserver.embeddings.vector_jobs import LoadVectors, TrainVectors
 from linkserver.jobs.models import Job
 from linkserver.jobs.services import start_job
 from linkserver.web.errors import Conflict

@@ -11,7 +11,7 @@ from linkage_core.embeddings.skip_gram_settings import SkipGram
 from linkage_core.errors import gettext_noop
 from linkserver.blobs.storage import cached_path, open_arrays
 from linkserver.embeddings.models import Corpus, Vectors
-from linkserver.jobs.kinds import Stage
+from linkserver.jobs.kinds import Stage, register
 from linkserver.jobs.products import Producing
 
 READING_SHARE = 0.15  # of the time that training takes
@@ -28,6 +28,7 @@ class MakingVectors(Producing):
         self.log(gettext_noop("Words with a vector: %(count)s."), count=words)
 
 
+@register
 class TrainVectors(MakingVectors):
     name = "train-vectors"
     title = _("Training word vectors")
@@ -58,6 +59,7 @@ class TrainVectors(MakingVectors):
             read += corpus.blob.size
 
 
+@register
 class LoadVectors(MakingVectors):
     name = "load-vectors"
     title = _("Loading word vectors")

@@ -13,7 +13,7 @@ from linkserver.datasets.models import Dataset
 from linkserver.datasets.selectors import stored_table
 from linkserver.decisions.selectors import labels
 from linkserver.embeddings.models import Mapping, Vectors
-from linkserver.jobs.kinds import Stage
+from linkserver.jobs.kinds import Stage, register
 from linkserver.jobs.products import Producing, as_output, values_of
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Pairs = list[tuple[str, str]]
 
 
+@register
 class FitMapping(Producing):
     name = "fit-mapping"
     title = _("Fitting a mapping")
@@ -77,6 +78,7 @@ class FitMapping(Producing):
         self.log(gettext_noop("Pairs used: %(used)s of %(all)s."), used=int(arrays["pairs"]), all=sum(counts.values()))
 
 
+@register
 class RefineMapping(FitMapping):
     name = "refine-mapping"
     title = _("Refining a mapping")
