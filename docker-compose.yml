@@ -27,7 +27,13 @@ x-pulse: &pulse
 services:
   database:
     image: postgres:18
-    command: [postgres, -c, shared_buffers=256MB, -c, work_mem=32MB, -c, jit=off]
+    command:  # as linkserver/embedded/stores.py, which gives the reasons
+      - postgres
+      - --shared_buffers=256MB
+      - --work_mem=32MB
+      - --client_connection_check_interval=1s
+      - --random_page_cost=1.1
+      - --jit=off
     shm_size: 256mb
     restart: unless-stopped
     stop_grace_period: 60s
