@@ -11,10 +11,8 @@ from contextlib import contextmanager
 from typing import IO, BinaryIO, cast
 from xml.etree.ElementTree import ParseError
 
-from charset_normalizer import from_bytes
-
 from linkage_core.errors import InputError, gettext_noop
-from linkage_core.tables.formats.encoding import ENCODINGS
+from linkage_core.tables.formats.encoding import encoding_of
 
 HEAD_BYTES = 1 << 20  # what a file is, is told from this much
 LONGEST_LINE = 20_000  # characters; a longer line is read in pieces
@@ -53,10 +51,10 @@ def passages(file: BinaryIO) -> Iterator[str]:
 def _lines(head: bytes, stream: IO[bytes]) -> Iterator[str]:
     # A head that ends inside a character would rule out the right encoding.
     whole = head if len(head) < HEAD_BYTES else head[: max(head.rfind(b"\n"), head.rfind(b" "))]
-    match = from_bytes(whole, cp_isolation=ENCODINGS).best()
-    if match is None or _NOT_TEXT.search(str(match), 0, 1024):
+    encoding = encoding_of(whole)
+    if encoding is None or _NOT_TEXT.search(whole[:4096].decode(encoding, "replace"), 0, 1024):
         raise InputError(gettext_noop("The file is neither plain text nor a Wikipedia dump. Save it as UTF-8 text."))
-    text = io.TextIOWrapper(stream, "utf-8-sig" if match.encoding == "utf_8" else match.encoding, errors="replace")
+    text = io.TextIOWrapper(stream, "utf-8-sig" if encoding in ("utf-8", "utf_8") else encoding, errors="replace")
     try:
         while line := text.readline(LONGEST_LINE):
             yield line

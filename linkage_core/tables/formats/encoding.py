@@ -17,11 +17,8 @@ def decode(data: bytes) -> str | None:
 
 
 def text_and_encoding(data: bytes, encoding: str | None = None) -> tuple[str | None, str | None]:
-    if not (encoding := encoding or _evident_encoding(data)):
-        from charset_normalizer import from_bytes
-
-        match = from_bytes(data, cp_isolation=ENCODINGS).best()
-        return (None, None) if match is None else (str(match), match.encoding)
+    if not (encoding := encoding or encoding_of(data)):
+        return None, None
     try:
         return data.decode(encoding).removeprefix("\ufeff"), encoding
     except UnicodeDecodeError as error:
@@ -33,6 +30,15 @@ def text_and_encoding(data: bytes, encoding: str | None = None) -> tuple[str | N
         raise InputError(
             gettext_noop("“%(encoding)s” is not an encoding. Try utf-8, cp932, euc-jp or cp1252."), encoding=encoding
         ) from error
+
+
+def encoding_of(data: bytes) -> str | None:
+    if evident := _evident_encoding(data):
+        return evident
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=ENCODINGS).best()
+    return None if match is None else match.encoding
 
 
 def _evident_encoding(data: bytes) -> str | None:

@@ -70,3 +70,8 @@ def test_a_bad_file_is_refused_with_its_cause(data, cause):
 )
 def test_words_of_any_language(text, words):
     assert tokens(text) == words
+
+
+def test_one_bad_byte_garbles_nothing_else():
+    text = "Tōkaidō, 東海道\n" * 100
+    assert "".join(read(text.encode() + b"\xe9\n")) == text + "\ufffd\n"
