@@ -86,10 +86,8 @@ def prune_cache() -> None:
 
 
 def store_arrays(arrays: Arrays) -> Blob:
-    with tempfile.SpooledTemporaryFile(16 * PART_BYTES) as file:
-        np.savez(file, allow_pickle=False, **arrays)
-        file.seek(0)
-        return store(file)
+    """As an .npz file, which can be downloaded as it is."""
+    return store_and_keep(lambda file: np.savez(file, allow_pickle=False, **arrays))
 
 
 def open_arrays(blob: Blob) -> Mapping[str, np.ndarray]:

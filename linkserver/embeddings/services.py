@@ -5,7 +5,6 @@ from typing import Any, BinaryIO, cast
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
-from django.db.models import ProtectedError
 
 from linkage_core.embeddings.skip_gram_settings import SkipGram
 from linkage_core.errors import InputError, gettext_noop
@@ -16,8 +15,8 @@ from linkserver.embeddings.jobs.mappings import FitMapping, RefineMapping
 from linkserver.embeddings.jobs.vectors import LoadVectors, TrainVectors
 from linkserver.embeddings.models import Corpus, Mapping, StoredFile, Vectors
 from linkserver.jobs.models import Job
+from linkserver.jobs.products import delete_product
 from linkserver.jobs.services import start_job
-from linkserver.web.errors import Conflict
 from linkserver.web.files import check_list_size, name_of
 
 LINES_CHECKED = 10_000
@@ -77,11 +76,7 @@ def refine_mapping(user: User, name: str, mapping: Mapping, datasets: Sequence[D
 
 @transaction.atomic
 def delete_file(user: User, row: StoredFile) -> None:
-    require(user, f"embeddings.delete_{row._meta.model_name}")
-    try:
-        row.delete()
-    except ProtectedError as error:
-        raise Conflict(gettext_noop("A linkage uses this. Choose another in its settings first.")) from error
+    delete_product(user, row)
     discard(row.blob)
 
 

@@ -20,7 +20,6 @@ from linkserver.jobs.kinds import Stage, Superseded, kind_of
 from linkserver.jobs.locks import chunk_lock
 from linkserver.jobs.logs import about_job
 from linkserver.jobs.models import PREPARE, Chunk, Job, Status
-from linkserver.jobs.outputs import store_output
 
 MAX_ATTEMPTS = 3
 MAX_WITH_EXCUSES = 10  # an input might bring down the database, or the whole machine
@@ -93,7 +92,7 @@ class Attempt:
         with transaction.atomic() if stage.writes else nullcontext():
             arrays = stage.run(self.chunk.number)
             with transaction.atomic():
-                self.claim.finish(None if arrays is None else store_output(arrays))
+                self.claim.finish(None if arrays is None else stage.store(arrays))
 
     def _plan(self, _: int) -> None:
         self.kind.prepare()

@@ -9,8 +9,9 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from linkage_core.arrays import Arrays
+from linkserver.blobs.models import Blob
 from linkserver.jobs.models import PREPARE, Job, LogEntry
-from linkserver.jobs.outputs import discard_outputs
+from linkserver.jobs.outputs import discard_outputs, store_output
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -27,6 +28,7 @@ class Stage(NamedTuple):
     run: Callable[[int], Arrays | None]
     chunks: int = 1
     writes: bool = False
+    store: Callable[[Arrays], Blob] = store_output
 
 
 class Retry(NamedTuple):

@@ -4,18 +4,20 @@ import json
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
-from django.db import models
+from django.contrib.auth.models import User
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from linkage_core.arrays import Arrays
 from linkage_core.errors import InputError, gettext_noop
+from linkserver.accounts.permissions import require
 from linkserver.blobs.models import Blob
-from linkserver.blobs.storage import discard, store_arrays
+from linkserver.blobs.storage import discard
 from linkserver.jobs.kinds import JobKind, Retry
 from linkserver.jobs.models import Job, Status
-from linkserver.jobs.outputs import stage_output
 from linkserver.jobs.services import start_job
+from linkserver.web.errors import Conflict
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -52,8 +54,11 @@ class Producing(JobKind):
         raise InputError(gettext_noop("Something that this job needs has been deleted since it was started."))
 
     def keep_output(self, stage: str) -> Blob:
-        """A stage's output as an .npz file, which outlasts the job and can be downloaded."""
-        return store_arrays(stage_output(self.job, stage))
+        """Take the output of a stage of one chunk from the job, which would delete it as it ends."""
+        chunk = self.job.chunks.filter(stage=self.job.stages.index(stage))
+        blob = Blob.objects.get(chunk__in=chunk)
+        chunk.update(output=None)
+        return blob
 
     def clean_up(self) -> None:
         super().clean_up()
@@ -77,6 +82,15 @@ class Producing(JobKind):
 
     def form_url(self) -> str:
         return reverse(f"admin:{self.product._meta.app_label}_{self.product._meta.model_name}_add")
+
+
+@transaction.atomic
+def delete_product(user: User, row: Product) -> None:
+    require(user, f"{row._meta.app_label}.delete_{row._meta.model_name}")
+    try:
+        row.delete()
+    except models.ProtectedError as error:
+        raise Conflict(gettext_noop("A linkage uses this. Choose another in its settings first.")) from error
 
 
 def as_output(value: Any) -> Arrays:

@@ -11,6 +11,7 @@ from unfold.widgets import UnfoldAdminSelectWidget
 
 from linkserver.accounts.permissions import acting_user, require
 from linkserver.database import to_json
+from linkserver.jobs.products import delete_product
 from linkserver.training import services
 from linkserver.training.editor import editor_page
 from linkserver.training.models import LANGUAGES, AnnotatedAlignment, TrainedModel
@@ -71,7 +72,7 @@ class TrainedModelAdmin(Explained, ServiceAdmin):
     )
     list_display = ("name", "crosses_languages", "created_at")
     actions_list = ("upload",)
-    delete = staticmethod(services.delete_model)
+    delete = staticmethod(delete_product)
     deletion_warning = _("The annotated alignments are kept.")
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

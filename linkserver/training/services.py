@@ -2,8 +2,6 @@ from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.core.files import File
-from django.db import transaction
-from django.db.models import ProtectedError
 from django.utils import timezone
 
 from linkage_core.alignment.annotated import Annotated, read_annotated
@@ -15,7 +13,6 @@ from linkserver.jobs.services import start_job
 from linkserver.training.jobs import TrainCrf
 from linkserver.training.models import AnnotatedAlignment, TrainedModel
 from linkserver.training.selectors import training_alignments
-from linkserver.web.errors import Conflict
 from linkserver.web.files import check_list_size, name_of
 
 
@@ -67,12 +64,3 @@ def import_model(user: User, name: str, file: File) -> TrainedModel:
     return TrainedModel.objects.create(
         name=name or name_of(file), crf=crf.to_json(), crosses_languages=is_across_languages(crf)
     )
-
-
-@transaction.atomic
-def delete_model(user: User, model: TrainedModel) -> None:
-    require(user, "training.delete_trainedmodel")
-    try:
-        model.delete()
-    except ProtectedError as error:
-        raise Conflict(gettext_noop("A linkage uses this. Choose another in its settings first.")) from error

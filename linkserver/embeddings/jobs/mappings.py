@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from linkage_core.arrays import Arrays
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.task import Task
-from linkserver.blobs.storage import open_arrays, read
+from linkserver.blobs.storage import open_arrays, read, store_arrays
 from linkserver.datasets.models import Dataset
 from linkserver.datasets.selectors import stored_table
 from linkserver.decisions.selectors import labels
@@ -30,7 +30,7 @@ class FitMapping(Producing):
     product = Mapping
 
     def stages(self) -> list[Stage]:
-        return [Stage("fit", self._fit), Stage("save", self._save, writes=True)]
+        return [Stage("fit", self._fit, store=store_arrays), Stage("save", self._save, writes=True)]
 
     def start(self) -> tuple["WordVectors", "WordVectors", dict[str, Any]]:
         """The two languages' vectors, and the pairs of each kind that are known before this job's."""

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from linkage_core.arrays import Arrays
 from linkage_core.embeddings.skip_gram_settings import SkipGram
 from linkage_core.errors import gettext_noop
-from linkserver.blobs.storage import cached_path, open_arrays
+from linkserver.blobs.storage import cached_path, open_arrays, store_arrays
 from linkserver.embeddings.models import Corpus, Vectors
 from linkserver.jobs.kinds import Stage, register
 from linkserver.jobs.products import Producing
@@ -35,7 +35,10 @@ class TrainVectors(MakingVectors):
 
     def stages(self) -> list[Stage]:
         trained_on = {"corpora": self.job.arguments["names"], **self.job.arguments["settings"]}
-        return [Stage("train", self._train), Stage("save", lambda _: self.save("train", trained_on), writes=True)]
+        return [
+            Stage("train", self._train, store=store_arrays),
+            Stage("save", lambda _: self.save("train", trained_on), writes=True),
+        ]
 
     def _train(self, _: int) -> Arrays:
         from linkage_core.embeddings.skip_gram import train
@@ -65,7 +68,7 @@ class LoadVectors(MakingVectors):
     title = _("Loading word vectors")
 
     def stages(self) -> list[Stage]:
-        return [Stage("load", self._load), Stage("save", lambda _: self.save("load"), writes=True)]
+        return [Stage("load", self._load, store=store_arrays), Stage("save", lambda _: self.save("load"), writes=True)]
 
     def _load(self, _: int) -> Arrays:
         from linkage_core.embeddings.word2vec import read_word2vec
