@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from linkage_core import pipeline
 from linkage_core.evidence import AlignedTerms
 from linkage_core.files import FilePath, read_file, stream_file
+from linkage_core.garbage import without_collecting
 from linkage_core.links import links
 from linkage_core.tables import ReadOptions, Table, read_table, table_of
 from linkage_core.tables.formats.objects import grid_of_objects
@@ -60,12 +61,11 @@ def link(
     The other files are those of `linkserver link`, and `settings` go to `Settings`.
     """
     task = read_task(left, right, labels, Settings(**settings), artists, glossary, mapping)
-    ours, theirs = (
-        {id_: dict(zip(table.columns, row, strict=True)) for id_, row in zip(table.ids, table.rows, strict=True)}
-        for table in (task.left, task.other)
-    )
     found = links(task, pipeline.run(pipeline.stages(task)))
-    return [LinkedRecords(*pair, ours[pair.left_id], theirs[pair.right_id]) for pair in found]
+    with without_collecting():
+        ours = _records(task.left)
+        theirs = ours if task.deduplicates else _records(task.other)
+        return [LinkedRecords(*pair, ours[pair.left_id], theirs[pair.right_id]) for pair in found]
 
 
 def read_task(
@@ -98,6 +98,10 @@ def read_task(
 def ranking_stages(task: Task) -> list[pipeline.Stage]:
     """The stages that a list of links needs when nobody will look at its evidence."""
     return [stage for stage in pipeline.stages(task) if stage.name != "explain"]
+
+
+def _records(table: Table) -> dict[str, dict[str, str]]:
+    return {id_: dict(zip(table.columns, row, strict=True)) for id_, row in zip(table.ids, table.rows, strict=True)}
 
 
 def _table(source: Source) -> Table:

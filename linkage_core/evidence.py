@@ -1,6 +1,6 @@
 """Why two records were linked: pieces of one beside pieces of the other."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -40,3 +40,11 @@ class AlignedTerms(NamedTuple):
 
 # The array form: `pair` is a position among the pairs explained, and columns and reasons are numbers.
 COLUMNS = ("pair", *AlignedTerms._fields)
+_REASONS = [reason.name.lower() for reason in Reason]
+
+
+def naming(left_columns: Sequence[str], right_columns: Sequence[str]) -> Callable[..., AlignedTerms]:
+    """What turns a row of the array form, less its `pair`, into names."""
+    return lambda a, a_start, a_end, b, b_start, b_end, reason: AlignedTerms(
+        left_columns[a], a_start, a_end, right_columns[b], b_start, b_end, _REASONS[reason]
+    )

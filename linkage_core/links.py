@@ -1,13 +1,15 @@
 """A run's result, in the users' own ids."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from linkage_core.arrays import Arrays
 from linkage_core.errors import gettext_noop
-from linkage_core.evidence import AlignedTerms, Reason
+from linkage_core.evidence import COLUMNS, AlignedTerms, naming
 from linkage_core.tables.table import Role
 from linkage_core.task import Task
 from linkage_core.text.placeholders import says_nothing
@@ -26,17 +28,15 @@ class Link(NamedTuple):
 def links(task: Task, results: Mapping[str, Arrays]) -> Iterator[Link]:
     """Every listed pair, by left id and then rank. Evidence is empty unless the `explain` stage ran."""
     decided = results["decide"]
-    rows = results["explain"]["evidence"] if "explain" in results else np.empty((0, 8), np.int32)
-    bounds = np.searchsorted(rows[:, 0], np.arange(len(decided["left"]) + 1)).tolist()
-    reasons = [reason.name.lower() for reason in Reason]
-    left, right = task.left, task.other
+    rows = results["explain"]["evidence"] if "explain" in results else np.empty((0, len(COLUMNS)), np.int32)
+    # Most terms lie where some other pair's do, and those share one object.
+    named = cache(naming(task.left.columns, task.other.columns))
+    terms = map(named, *(column.data for column in rows.T[1:]))
+    counts = np.bincount(rows[:, 0], minlength=len(decided["left"]))
+    left_ids, right_ids = task.left.ids, task.other.ids
     columns = (decided[name].tolist() for name in ("left", "right", "rank", "probability", "match", "ask"))
-    for at, (i, j, rank, probability, match, ask) in enumerate(zip(*columns, strict=True)):
-        evidence = [
-            AlignedTerms(left.columns[a], a_start, a_end, right.columns[b], b_start, b_end, reasons[reason])
-            for _, a, a_start, a_end, b, b_start, b_end, reason in rows[bounds[at] : bounds[at + 1]].tolist()
-        ]
-        yield Link(left.ids[i], right.ids[j], rank, probability, match, ask or None, evidence)
+    for i, j, rank, probability, match, ask, count in zip(*columns, counts.tolist(), strict=True):
+        yield Link(left_ids[i], right_ids[j], rank, probability, match, ask or None, list(islice(terms, count)))
 
 
 def clusters(task: Task, results: Mapping[str, Arrays]) -> list[list[str]]:

@@ -1,16 +1,19 @@
 """The CRF paper's section 4.1: all true pairs among similar false ones, halved ten times, scored by maximum F."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.evaluation.chart import draw_panels
+from linkage_core.evaluation.ranking import at_each_threshold
 from linkage_core.methods.crf_svm import CrfSvm, fit_svm
 from linkage_core.methods.within import WithinLanguage
 from linkage_core.tables.table import Role
 from linkage_core.task import Task
+from linkage_core.threads import same_on_any_cores, side_by_side
 
 SPLITS = 10
 RECALLS = np.linspace(0.02, 1, 50)
@@ -88,20 +91,21 @@ def curves(task: Task, sample: Sample) -> dict[str, Curve]:
     paper, default = (
         each.align(each.analyse(), sample.left, sample.right) for each in (CrfSvm(task), WithinLanguage(task))
     )
-    features = {"crf-svm": paper[:, 1:], "auto": default}
-    found: dict[str, list[tuple[float, np.ndarray]]] = {name: [] for name in (*features, "tf-idf")}
     random = np.random.default_rng(0)
-    for _ in range(SPLITS):
-        # Each class is halved by itself, so that neither half lacks one.
-        order = random.permutation(len(sample.true))
-        order = order[np.argsort(sample.true[order], kind="stable")]
-        for train, test in (order[::2], order[1::2]), (order[1::2], order[::2]):
-            found["tf-idf"].append(_swept(sample.cosine[test], sample.true[test]))
-            for name, own in features.items():
-                found[name].append(
-                    _swept(fit_svm(own[train], sample.true[train]).margins(own[test]), sample.true[test])
-                )
-    return {name: _mean(each) for name, each in found.items()}
+    # Each class is halved by itself, so that neither half lacks one.
+    orders = (random.permutation(len(sample.true)) for _ in range(SPLITS))
+    orders = (order[np.argsort(sample.true[order], kind="stable")] for order in orders)
+    halves = [(order[first::2], order[1 - first :: 2]) for order in orders for first in (0, 1)]
+
+    def swept(features: np.ndarray, train: np.ndarray, test: np.ndarray) -> tuple[float, np.ndarray]:
+        return _swept(fit_svm(features[train], sample.true[train]).margins(features[test]), sample.true[test])
+
+    with same_on_any_cores():
+        found = {
+            name: _mean(side_by_side(*(partial(swept, features, *half) for half in halves)))
+            for name, features in (("crf-svm", paper[:, 1:]), ("auto", default))
+        }
+    return found | {"tf-idf": _mean([_swept(sample.cosine[test], sample.true[test]) for _, test in halves])}
 
 
 def plot(found: Mapping[str, Curve]) -> bytes:
@@ -114,11 +118,9 @@ def plot(found: Mapping[str, Curve]) -> bytes:
 
 def _swept(scores: np.ndarray, true: np.ndarray) -> tuple[float, np.ndarray]:
     """The highest F at any threshold that splits no tie, and the precision where each of RECALLS is reached."""
-    order = np.argsort(-scores, kind="stable")
-    cuts = np.flatnonzero(np.r_[np.diff(scores[order]) != 0, True])
-    right = np.cumsum(true[order])[cuts]
+    taken, right = at_each_threshold(scores, true)
     reached = np.searchsorted(right / true.sum(), RECALLS - 1e-9)
-    return float((2 * right / (cuts + 1 + true.sum())).max()), (right / (cuts + 1))[reached]
+    return float((2 * right / (taken + true.sum())).max()), (right / taken)[reached]
 
 
 def _mean(splits: list[tuple[float, np.ndarray]]) -> Curve:

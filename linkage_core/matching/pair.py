@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linkage_core.alignment.annotated import Record, as_table
-from linkage_core.evidence import AlignedTerms, Reason
+from linkage_core.evidence import AlignedTerms, naming
 from linkage_core.methods import method_for
 from linkage_core.task import Artist, GlossaryEntry, Settings, Task
 
@@ -20,8 +20,5 @@ def align_records(
     """In one language or two, in either order."""
     task = Task(as_table([left]), as_table([right]), settings=settings, authority=authority, glossary=glossary)
     method, only = method_for(task), np.zeros(1, np.int32)
-    ours, theirs = task.left.columns, task.other.columns
-    return [
-        AlignedTerms(ours[a], a_start, a_end, theirs[b], b_start, b_end, Reason(reason).name.lower())
-        for _, a, a_start, a_end, b, b_start, b_end, reason in method.explain(method.analyse(), only, only).tolist()
-    ]
+    named = naming(task.left.columns, task.other.columns)
+    return [named(*row) for _, *row in method.explain(method.analyse(), only, only).tolist()]

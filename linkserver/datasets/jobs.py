@@ -1,6 +1,3 @@
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -9,6 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from linkage_core.errors import gettext_noop
+from linkage_core.garbage import without_collecting
 from linkage_core.tables import ReadOptions, read
 from linkage_core.tables.addresses import guess_addresses
 from linkserver.blobs import storage
@@ -25,16 +23,6 @@ from linkserver.jobs.services import start_job
 UPLOADS_KEPT_FOR = timedelta(days=7)
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """A table is many small lists and no garbage. Looking through them again and again takes a third of its reading."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 @register
 class Import(JobKind):
     """Reads an upload into a dataset, in one transaction."""
@@ -46,7 +34,7 @@ class Import(JobKind):
     def stages(self) -> list[Stage]:
         return [Stage("read", self._read, writes=True)]
 
-    @_without_collecting()
+    @without_collecting()
     def _read(self, _: int) -> None:
         data = storage.read(Blob.objects.get(pk=self.job.arguments["upload"]))
         table, layout = read(data, ReadOptions(**self.job.arguments["options"]))

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from linkage_core.evidence import AlignedTerms, Reason
+from linkage_core.evidence import AlignedTerms, naming
 
 WIDTH = len(AlignedTerms._fields)
 
@@ -23,8 +23,5 @@ def pack(evidence: np.ndarray, pairs: int) -> list[bytes]:
 
 
 def unpack(packed: bytes, left_columns: Sequence[str], right_columns: Sequence[str]) -> list[AlignedTerms]:
-    rows = np.reshape([ord(code) for code in packed.decode("utf-8", "surrogatepass")], (-1, WIDTH)).tolist()
-    return [
-        AlignedTerms(left_columns[a], a_start, a_end, right_columns[b], b_start, b_end, Reason(reason).name.lower())
-        for a, a_start, a_end, b, b_start, b_end, reason in rows
-    ]
+    numbers = map(ord, packed.decode("utf-8", "surrogatepass"))
+    return list(map(naming(left_columns, right_columns), *[numbers] * WIDTH))

@@ -3,6 +3,7 @@
 import re
 
 from linkage_core.errors import InputError, gettext_noop
+from linkage_core.garbage import without_collecting
 from linkage_core.tables.formats.citations import is_list_of_citations, read_citations
 from linkage_core.tables.formats.delimited import read_delimited
 from linkage_core.tables.formats.encoding import text_and_encoding
@@ -36,6 +37,7 @@ def read_list(data: bytes, may_be_empty: bool = True) -> Grid:
     return read_grid(data, ReadOptions(header_row=first), may_be_empty)
 
 
+@without_collecting()
 def read_leniently(data: bytes, options: ReadOptions, may_be_empty: bool = False) -> Grid:
     """Rows that are wrong are among the grid's `problems`."""
     data = gunzipped(data)
