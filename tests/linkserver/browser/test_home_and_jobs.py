@@ -3,8 +3,8 @@ import csv
 from django.db import connection
 from playwright.sync_api import expect
 
+from tests.linkserver.holding import held
 from tests.linkserver.serving import LEFT, RIGHT, eventually
-from tests.linkserver.test_jobs import held
 
 
 def is_deleting_records():

@@ -1,13 +1,11 @@
-"""Faults, against the real worker. A lock on a table holds it still in the middle of its work."""
+"""Faults, against the real worker."""
 
 import os
 import signal
-from contextlib import contextmanager
 from datetime import timedelta
 
-import psycopg
 from django.core.files.base import ContentFile
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from linkserver.celery import app
@@ -20,15 +18,8 @@ from linkserver.jobs.models import Chunk, Job
 from linkserver.jobs.reaper import LOST_AFTER, reap
 from linkserver.jobs.services import cancel_job
 from linkserver.linking.models import Score
+from tests.linkserver.holding import held
 from tests.linkserver.serving import LEFT, RIGHT, eventually
-
-
-@contextmanager
-def held(table):
-    settings = connection.settings_dict
-    with psycopg.connect(host=settings["HOST"], dbname=settings["NAME"], user=settings["USER"]) as session:
-        session.execute(f"LOCK {table} IN SHARE MODE")
-        yield
 
 
 def chunk_under_way(job, stage):

@@ -11,8 +11,8 @@ from linkserver.embeddings.services import add_corpus
 from linkserver.jobs.models import Chunk, Job, LogEntry
 from linkserver.jobs.pruning import prune
 from linkserver.linking.models import Linkage, Score
+from tests.linkserver.holding import held
 from tests.linkserver.serving import LEFT, eventually, file
-from tests.linkserver.test_jobs import held
 
 LONG_AGO = timezone.now() - timedelta(days=365)
 

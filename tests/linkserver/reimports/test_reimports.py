@@ -8,8 +8,8 @@ from linkserver.jobs.models import Job
 from linkserver.linking.models import Linkage
 from linkserver.linking.selectors import active_runs
 from tests.linkage_core.tables.test_formats import TABLE, excel, written
+from tests.linkserver.holding import held
 from tests.linkserver.serving import LEFT, eventually, file
-from tests.linkserver.test_jobs import held
 
 # Its columns are in another order, `date` is gone and `medium` is new. b1 is retitled, b2 is gone and b7 is new.
 NEWER = """artist,medium,title,id
