@@ -195,7 +195,7 @@ SPECTACULAR_SETTINGS = {
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ja", "日本語")]
 LOCALE_PATHS = [Path(__file__).parent / "locale"]
-TIME_ZONE = os.environ.get("LINKSERVER_TIME_ZONE", "UTC")
+TIME_ZONE = os.environ.get("LINKSERVER_TIME_ZONE") or "UTC"
 
 STATIC_URL = "static/"
 WHITENOISE_USE_FINDERS = True  # served from the installed packages, with no collecting step
