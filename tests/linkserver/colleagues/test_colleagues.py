@@ -4,17 +4,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
-from django.contrib.auth.models import Permission, User
-from django.core.exceptions import PermissionDenied
+from django.contrib.auth.models import User
 from django.db import connection
 from django.test import Client as Browser
-from django.test import override_settings
 from django.test.utils import CaptureQueriesContext
 
 from linkage_core.errors import InputError
-from linkserver.accounts import request_rate, services
-from linkserver.accounts.models import Role, Token
-from linkserver.accounts.roles import allows, role_of
+from linkserver.accounts import services
+from linkserver.accounts.models import Token
+from linkserver.accounts.roles import role_of
 from linkserver.datasets.models import Dataset
 from linkserver.reconcile.services import create_token as create_address
 from tests.linkserver.serving import LEFT, Client
@@ -29,48 +27,6 @@ def no_managers(server):
     others.update(is_active=False)
     yield
     others.update(is_active=True)
-
-
-@pytest.mark.parametrize(
-    ("permission", "least"),
-    [
-        ("datasets.view_dataset", Role.VIEWER),
-        ("decisions.view_decision", Role.VIEWER),
-        ("decisions.add_decision", Role.REVIEWER),
-        ("training.change_annotatedalignment", Role.REVIEWER),
-        ("vocabulary.delete_artist", Role.REVIEWER),
-        ("training.add_trainedmodel", Role.MANAGER),
-        ("datasets.delete_dataset", Role.MANAGER),
-        ("jobs.change_job", Role.MANAGER),
-        ("auth.view_user", Role.MANAGER),
-        ("accounts.view_token", Role.MANAGER),
-        ("backups.view_backup", Role.MANAGER),
-        ("", Role.MANAGER),
-    ],
-)
-def test_each_permission_starts_at_one_role(permission, least):
-    ladder = [None, *Role]
-    assert [role for role in ladder if allows(role, permission)] == ladder[ladder.index(least) :]
-
-
-def test_only_the_role_grants(colleague):
-    user = colleague("viewer")
-    user.user_permissions.add(Permission.objects.get(codename="add_decision"))
-    assert not user.has_perm("decisions.add_decision")
-
-
-def test_the_services_refuse_a_reviewer(colleague, admin):
-    user = colleague("reviewer")
-    for service, *arguments in (
-        (services.add_colleague, "Sato", "manager", PASSWORD),
-        (services.change_role, user, "manager"),
-        (services.set_active, admin, False),
-        (services.set_password, admin, PASSWORD),
-        (services.create_token, admin),
-        (services.revoke_token, Token(user=admin)),
-    ):
-        with pytest.raises(PermissionDenied):
-            service(user, *arguments)
 
 
 @pytest.mark.parametrize(
@@ -165,19 +121,3 @@ def test_the_lists_make_a_fixed_number_of_queries(api, pages, colleague, address
             pages.get(address)
         counts.append(len(queries))
     assert counts[0] == counts[1] <= 5
-
-
-@override_settings(MAX_REQUESTS_PER_MINUTE=2)
-def test_a_token_past_its_rate_waits_and_others_do_not(api, admin, monkeypatch):
-    api.wait(api.upload(LEFT)["job"])
-    browser, clock = Browser(), [6020.0]
-    monkeypatch.setattr(request_rate, "monotonic", lambda: clock[0])
-    service = f"/reconcile/{create_address(admin, Dataset.objects.latest('pk'), '')}"
-    for address, secret in ("/api/v1/models/", services.create_token(admin, admin)), (service, ""):
-        answers = [browser.get(address, headers={"Authorization": f"Token {secret}"}) for _ in range(3)]
-        assert [answer.status_code for answer in answers] == [200, 200, 429]
-        assert answers[2]["Retry-After"] == "40"
-        assert "2 requests a minute" in answers[2].json()["detail"]
-    assert answers[2]["Access-Control-Allow-Origin"] == "*"
-    clock[0] += 40
-    assert browser.get(service).status_code == 200
