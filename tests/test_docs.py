@@ -1,4 +1,4 @@
-"""The manual's examples that need no server, run on the sample's files."""
+"""The manual's links, and its examples that need no server, run on the sample's files."""
 
 import re
 import shlex
@@ -48,3 +48,14 @@ def test_command_line_examples(command):
     [written] = set(Path().iterdir()) - before
     assert written.name in command
     assert len(written.read_text("utf-8").splitlines()) > 10
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    folder = ROOT if page == "README.md" else ROOT / "docs"
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = folder / (path or page)
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], path
