@@ -18,17 +18,22 @@ from linkage_core.arrays import Arrays, select
 from linkage_core.methods.within import WithinLanguage
 from linkage_core.task import Task
 from linkage_core.within.aligner import Aligner, Direction
-from linkage_core.within.features import ALIGNED_PER_FIELD, UNALIGNED, pair_features
+from linkage_core.within.cells import COMPARED
+from linkage_core.within.features import GENERAL, PER_FIELD
 from linkage_core.within.resolver import Resolver
 
 ROUNDS, EACH_ROUND, HANDFUL = 10, 20, 5
+# The general features that need no alignment
+UNALIGNED = (
+    "cosine", "title trigrams", "title spelling", "title equal", "title missing", "equal fields", "rarest equal field",
+    "date gap", "quantity gap",
+)  # fmt: skip
 
 
 class WithoutCrf(WithinLanguage):
-    def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> list[np.ndarray]:
-        general, by_field = pair_features(aligner, ours, theirs)
-        by_field[-ALIGNED_PER_FIELD:] = 0
-        return [*(value * (name in UNALIGNED) for name, value in general.items()), *by_field.swapaxes(0, 1)]
+    def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> np.ndarray:
+        rows = super().features(aligner, ours, theirs)
+        return rows * np.r_[np.isin(GENERAL, UNALIGNED), np.tile(np.isin(PER_FIELD, COMPARED.names), len(self.fields))]
 
 
 class Trial:
@@ -107,10 +112,10 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=list(FAMILIES))
     parser.add_argument("--ablation", action="store_true", help="without any feature that comes from an alignment")
     arguments = parser.parse_args()
-    given, names = examples(arguments.data)
-    without = set(names) - set(UNALIGNED) if arguments.ablation else set()
+    given = examples(arguments.data)
+    without = set(GENERAL) - set(UNALIGNED) if arguments.ablation else set()
     for name in arguments.sets:
-        resolver = fit([each for each in given if each.family != FAMILIES[name]], names, without)
+        resolver = fit([each for each in given if each.family != FAMILIES[name]], without)
         case = read_set(arguments.data, name)
         if arguments.ablation:
             trial = Trial(case, resolver, WithoutCrf)

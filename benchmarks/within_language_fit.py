@@ -16,7 +16,7 @@ from linkage_core.methods.within import WithinLanguage
 from linkage_core.resolution.candidates import with_labelled_pairs
 from linkage_core.resolution.svm import Svm, sigmoid
 from linkage_core.within.context import Candidates, Context
-from linkage_core.within.features import speaks_against
+from linkage_core.within.features import GENERAL, speaks_against
 from linkage_core.within.resolver import SHIPPED, Resolver
 
 PAIRS_EACH = 1000  # drawn from one situation
@@ -39,14 +39,14 @@ class Sample(NamedTuple):
     families: np.ndarray
 
 
-def examples(data: Path) -> tuple[list[Example], list[str]]:
-    """Every situation of every set, aligned; and the names of the general features."""
+def examples(data: Path) -> list[Example]:
+    """Every situation of every set, aligned."""
     found = []
     for name, family in FAMILIES.items():
         for situation, case in situations(read_set(data, name)):
             method = WithinLanguage(case.task, Resolver.untrained())
             done = pipeline.run([stage for stage in pipeline.stages(case.task, method) if not stage.uses_labels])
-            terms, pairs = done["analyse"], with_labelled_pairs(method, done["analyse"], done["align"])
+            pairs = with_labelled_pairs(method, done["analyse"], done["align"])
             true = is_true(case, pairs["left"], pairs["right"])
             found.append(
                 Example(
@@ -58,7 +58,7 @@ def examples(data: Path) -> tuple[list[Example], list[str]]:
                     true,
                 )
             )
-    return found, method.feature_names(terms)
+    return found
 
 
 def is_true(case: Case, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -68,12 +68,12 @@ def is_true(case: Case, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     )
 
 
-def fit(given: Sequence[Example], names: Sequence[str], without: Set[str] = frozenset()) -> Resolver:
+def fit(given: Sequence[Example], without: Set[str] = frozenset()) -> Resolver:
     """`without` names general features to leave out."""
     sample = _sample(
-        given, lambda each: (each.features[:, : len(names)], (2 * each.features[:, 0].clip(0.025, 0.5)) ** 2)
+        given, lambda each: (each.features[:, : len(GENERAL)], (2 * each.features[:, 0].clip(0.025, 0.5)) ** 2)
     )
-    likeness = Resolver(_likeness(sample, names, without), [])
+    likeness = Resolver(_likeness(sample, without), [])
     linkings = [each for each in given if not each.deduplicates]
     contexts = {each.name: Context(each.candidates, likeness.score(each.features), None) for each in linkings}
     linkings = [each for each in linkings if contexts[each.name].rivalry > 0.5]
@@ -91,25 +91,25 @@ def fit(given: Sequence[Example], names: Sequence[str], without: Set[str] = froz
     return replace(likeness, rounds=rounds)
 
 
-def _likeness(sample: Sample, names: Sequence[str], without: Set[str]) -> Svm:
+def _likeness(sample: Sample, without: Set[str]) -> Svm:
     """Two things keep it from learning which set a pair is from, which would not carry over to another.
 
     Each family has an intercept of its own while fitting, and a feature whose weight gets the wrong sign is dropped.
     """
     families = sample.families[:, None] == np.unique(sample.families)
-    signs = np.array([-1 if speaks_against(name) else 1 for name in names])
-    used = np.array([name not in without for name in names])
+    signs = np.array([-1 if speaks_against(name) else 1 for name in GENERAL])
+    used = np.array([name not in without for name in GENERAL])
     while True:
         features = np.column_stack([sample.features * used, families]).astype(np.float32)
         svm = Svm.untrained(features)
-        svm = replace(svm, spread=np.r_[svm.spread[: len(names)], np.full(families.shape[1], 0.17)])
+        svm = replace(svm, spread=np.r_[svm.spread[: len(GENERAL)], np.full(families.shape[1], 0.17)])
         svm = svm.fit(features, sample.labels, LIKENESS_COST * sample.costs)
-        signed = svm.weights[1 : 1 + len(names)] * signs * used
+        signed = svm.weights[1 : 1 + len(GENERAL)] * signs * used
         if signed.min() >= 0:
             break
         used &= signed > signed.min() / 2
-    own = slice(len(names))
-    average_family = svm.weights[1 + len(names) :] @ (1 / families.shape[1] - svm.centre[len(names) :]) / 0.17
+    own = slice(len(GENERAL))
+    average_family = svm.weights[1 + len(GENERAL) :] @ (1 / families.shape[1] - svm.centre[len(GENERAL) :]) / 0.17
     weights = np.r_[svm.weights[0] + average_family, signed * signs]
     return replace(
         svm, centre=svm.centre[own], spread=svm.spread[own], landmarks=svm.landmarks[:, own], weights=weights
@@ -134,10 +134,8 @@ def _sample(given: Sequence[Example], inputs: Callable[[Example], tuple[np.ndarr
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    given, names = examples(parser.parse_args().data)
-    SHIPPED.write_text(
-        json.dumps(fit(given, names).to_json() | {"fitted on": list(FAMILIES), "features": names}) + "\n"
-    )
+    given = examples(parser.parse_args().data)
+    SHIPPED.write_text(json.dumps(fit(given).to_json() | {"fitted on": list(FAMILIES), "features": GENERAL}) + "\n")
 
 
 if __name__ == "__main__":

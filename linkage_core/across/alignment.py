@@ -44,7 +44,6 @@ class Aligned(NamedTuple):
     english: np.ndarray
     batch: Batch
     labels: np.ndarray  # (terms,) each term's match, or NULL
-    features: np.ndarray  # (pairs, the CRF's features)
 
 
 @cache
@@ -63,7 +62,7 @@ def crf_for(task: Task) -> Crf:
 
 def align(task: Task, terms: Arrays, japanese: np.ndarray, english: np.ndarray) -> Aligned:
     batch = build_matches(terms, japanese, english)
-    return Aligned(japanese, english, batch, *crf_for(task).align(batch.matches))
+    return Aligned(japanese, english, batch, crf_for(task).align(batch.matches).labels)
 
 
 def written_places(task: Task, terms: Arrays, batch: Batch, matches: np.ndarray) -> np.ndarray:

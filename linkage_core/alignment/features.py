@@ -110,7 +110,7 @@ def site_scores(firings: Firings, weights: np.ndarray, matches: int, edges: int)
 def feature_sums(firings: Firings, nodes: np.ndarray, edges: np.ndarray, pairs: int, features: int) -> np.ndarray:
     """Each feature summed over each pair, its sites weighted by `nodes` and `edges`; shape (pairs, features)."""
     pair, site, feature, value = firings
-    sums = np.zeros((features, pairs)).T  # callers read it feature by feature
+    sums = np.zeros((pairs, features))
     for at in range(len(site)):
         mass = nodes[site[at]] if site[at] < len(nodes) else edges[site[at] - len(nodes)]
         sums[pair[at], feature[at]] += mass * value[at]

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from linkage_core.alignment.features import GENERAL, Feature, Lookup, feature_sums, fire, lookup, site_scores
+from linkage_core.alignment.features import GENERAL, Feature, Firings, Lookup, feature_sums, fire, lookup, site_scores
 from linkage_core.alignment.kernel import path_indicators, viterbi
-from linkage_core.alignment.matches import Matches, find_edges
+from linkage_core.alignment.matches import Edges, Matches, find_edges
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.formats import refuse_later
 
@@ -21,7 +21,15 @@ MAX_SIMILARITIES = 32
 
 class Alignment(NamedTuple):
     labels: np.ndarray  # (terms,) each term's match, or NULL
-    features: np.ndarray  # (pairs, features) equations 9 and 10
+    lengths: np.ndarray  # (pairs,) |Y|
+    edges: Edges
+    firings: Firings
+
+    def features(self, columns: np.ndarray) -> np.ndarray:
+        """Equations 9 and 10, of shape (pairs, columns). `columns` says which each feature is added to."""
+        firings = self.firings._replace(feature=columns.astype(np.int32).take(self.firings.feature))
+        sums = feature_sums(firings, *path_indicators(self.edges, self.labels), len(self.lengths), columns.max() + 1)
+        return sums / np.maximum(self.lengths, 1)[:, None]
 
 
 @dataclass(frozen=True)
@@ -50,15 +58,11 @@ class Crf:
         return replace(self, features=features, weights=[known.get(feature, 0.0) for feature in features])
 
     def align(self, matches: Matches) -> Alignment:
-        """Equation 2: the most probable labelling of each pair, and its features divided by |Y|."""
+        """Equation 2: the most probable labelling of each pair."""
         edges = find_edges(matches)
         firings = fire(matches, edges, self.lookup)
         scores = site_scores(firings, np.array(self.weights, float), len(matches.start), len(edges.previous))
-        labels = viterbi(matches, edges, *scores)
-        lengths = np.diff(matches.pair_terms)
-        sums = feature_sums(firings, *path_indicators(edges, labels), len(lengths), len(self.features))
-        sums /= np.maximum(lengths, 1)[:, None]
-        return Alignment(labels, sums)
+        return Alignment(viterbi(matches, edges, *scores), np.diff(matches.pair_terms), edges, firings)
 
     def to_json(self) -> dict[str, Any]:
         return {

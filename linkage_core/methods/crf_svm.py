@@ -8,8 +8,8 @@ from linkage_core.methods.within import WithinLanguage
 from linkage_core.resolution.svm import Svm
 from linkage_core.retrieval.tfidf import cosines
 from linkage_core.within.aligner import Aligner, Direction
-from linkage_core.within.features import measured
 from linkage_core.within.learning import sample
+from linkage_core.within.measures import measured
 from linkage_core.within.presets import TABLE_2, shipped, with_types
 
 # Section 3.5's three heuristics, and what section 5 says that they lack
@@ -30,13 +30,17 @@ class CrfSvm(WithinLanguage):
             return shipped("table 2")
         return with_types(shipped("default"), types)
 
-    def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> list[np.ndarray]:
+    def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> np.ndarray:
         """The cosine, which the SVM does not see; then the lower and the higher of the two directions' features."""
         sides = []
         for direction in (ours, theirs):
-            found = measured(aligner, direction)[0]
-            sides.append(np.vstack([direction.alignment.features.T, *map(found.__getitem__, HEURISTICS + EXTENSIONS)]))
-        return [cosines(aligner.analysis.keys, ours.records, theirs.records), np.minimum(*sides), np.maximum(*sides)]
+            found, sums = (
+                measured(aligner, direction).pairs,
+                direction.alignment.features(np.arange(len(aligner.crf.features))),
+            )
+            sides.append(np.column_stack([sums, *(found[name] for name in HEURISTICS + EXTENSIONS)]))
+        cosine = cosines(aligner.analysis.keys, ours.records, theirs.records)
+        return np.hstack([cosine[:, None], np.minimum(*sides), np.maximum(*sides)], dtype=np.float32)
 
     def log_odds(self, pairs: Arrays) -> np.ndarray:
         features, label = pairs["features"][:, 1:], pairs["label"]

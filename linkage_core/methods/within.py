@@ -57,14 +57,13 @@ class WithinLanguage(Method):
         aligner = self.aligner(terms)
 
         def rows(ours: Direction, theirs: Direction) -> np.ndarray:
-            return halved(np.vstack(self.features(aligner, ours, theirs), dtype=np.float32))
+            return halved(self.features(aligner, ours, theirs)).view(np.float16)
 
         return aligner.each_block(rows, *self.numbered(left, right))
 
-    def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> list[np.ndarray]:
-        """Each of shape (pairs,), or (features, pairs)."""
-        general, by_field = pair_features(aligner, ours, theirs)
-        return [*general.values(), *by_field.swapaxes(0, 1)]
+    def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> np.ndarray:
+        """32-bit floats of shape (pairs, features)."""
+        return pair_features(aligner, ours, theirs)
 
     def resolve(self, terms: Arrays, pairs: Arrays) -> Arrays:
         log_odds = self.log_odds(pairs) if len(pairs["left"]) else np.zeros(0)
@@ -81,12 +80,6 @@ class WithinLanguage(Method):
 
     def candidates(self, pairs: Arrays) -> Candidates:
         return Candidates(pairs["left"], pairs["right"], pairs["label"], (len(self.task.left), len(self.task.other)))
-
-    def feature_names(self, terms: Arrays) -> list[str]:
-        """Of the general features, which come first."""
-        aligner, nothing = self.aligner(terms), np.zeros(0, np.int32)
-        names = aligner.each_block(lambda *both: np.array(list(pair_features(aligner, *both)[0])), nothing, nothing)
-        return names.tolist()
 
     def explain(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         return self.aligner(terms).evidence(*self.numbered(left, right))

@@ -13,6 +13,8 @@ from linkage_core.threads import in_blocks
 BUDGET = 2500  # postings read for one record, rarest key first, so that common words cost no more as tables grow
 SHORTLIST = 150  # the records that share most of those keys get their full cosine
 REMOTE = 0.7  # of the cosine that chance explains
+OUTSHONE = 0.35  # of the nearest record's cosine
+LARGE = 5_000, 50_000  # records, over which that comes into force
 STEPS = 256
 
 _spare: list[np.ndarray] = []
@@ -172,7 +174,9 @@ def _roughly_highest(scores: np.ndarray, wanted: int) -> float:
 
 
 @njit(cache=True, nogil=True)
-def _nearest(left: np.ndarray, cosine: np.ndarray, wanted: int, fewest: int, by_chance: float) -> np.ndarray:
+def _nearest(
+    left: np.ndarray, cosine: np.ndarray, wanted: int, fewest: int, by_chance: float, outshone: float
+) -> np.ndarray:
     """Whether `neighbours` keeps each pair. Those of one left record are together."""
     kept, start = cosine > by_chance, 0
     for stop in range(1, len(left) + 1):
@@ -180,6 +184,7 @@ def _nearest(left: np.ndarray, cosine: np.ndarray, wanted: int, fewest: int, by_
             own, near = cosine[start:stop], kept[start:stop]
             if near.sum() < wanted:
                 near |= _highest(own, wanted) & (own > REMOTE * by_chance)
+            near &= own >= outshone * own.max()
             if near.sum() < fewest:
                 near |= _highest(own, fewest)
             start = stop
@@ -205,16 +210,17 @@ def neighbours(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each of `records`, the `wanted` nearest in the index, and any more that are closer than chance explains.
 
-    After the `fewest` nearest, those that are remote even for a coincidence are left out.
+    After the `fewest` nearest, those are left out that are remote even for a coincidence, or beside the nearest.
     """
     by_chance = 0.03 * max(np.log2(len(vectors.record_keys) / 250), 1)  # more records, more coincidences
+    outshone = np.interp(len(vectors.record_keys), LARGE, (0, OUTSHONE)) * (fewest < wanted)
     most = max(SHORTLIST, wanted)
 
     def block(some: slice) -> np.ndarray:
         with _zeros(len(vectors.record_keys)) as score:
             left, right = _shortlists(vectors, index, records[some].start, records[some].stop, most, score)
         cosine = cosines(vectors, left, right)
-        kept = _nearest(left, cosine, wanted, fewest, by_chance)
+        kept = _nearest(left, cosine, wanted, fewest, by_chance, outshone)
         return np.stack([left[kept], right[kept]])
 
     left, right = np.concatenate(in_blocks(block, len(records), 250), axis=1)

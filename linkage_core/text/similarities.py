@@ -1,33 +1,32 @@
 """The four ways in which two words can be alike (the CRF paper's section 3.4)."""
 
+from collections.abc import Callable
+
 import numpy as np
-from numba import njit
+from numba import njit, types
+from numba.extending import intrinsic
 
 from linkage_core.text.terms import CODE, NUMBER, WORD
 
 SIMILARITIES = ("full", "abbreviation", "close string", "close number")
 FULL, ABBREVIATION, CLOSE_STRING, CLOSE_NUMBER = range(4)
 
-MIN_CLOSE_STRING = 0.66
-MAX_EDITS = 3
+EDITS_FROM = 4, 6, 9  # letters in the longer word, for one edit, two and three
 MAX_DIFFERENCE = 2  # between whole numbers; others may differ by MAX_RATIO
 MAX_RATIO = 0.05
 HALF = 2048  # a code point is two digits in this base
 PLACES = 2 * HALF
 
 
-@njit(cache=True, nogil=True, inline="always")
-def count_bits(bits: np.uint64) -> int:
-    count = 0
-    while bits:
-        bits &= bits - np.uint64(1)
-        count += 1
-    return count
+@intrinsic
+def count_bits(_: object, bits: types.Integer) -> tuple[object, Callable[..., object]]:
+    """`int.bit_count`, which Numba lacks."""
+    return types.int64(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
 @njit(cache=True, nogil=True, inline="always")
 def allowed_edits(longer: int) -> int:
-    return min(int(longer * (1 - MIN_CLOSE_STRING)), MAX_EDITS) if longer > 3 else 0
+    return (longer >= EDITS_FROM[0]) + (longer >= EDITS_FROM[1]) + (longer >= EDITS_FROM[2])
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -61,13 +60,15 @@ def abbreviates(
 ) -> bool:
     """A word's start (Proc.) or its skeleton (Blvd.), a code's core (W150 of DSCW150), or a number without its unit."""
     if long_shape == WORD:
+        if letters[long] != letters[short]:
+            return False
         found = 0
         for at in range(long_length):
             if letters[long + at] == letters[short + found]:
                 found += 1
                 if found == short_length:
                     skeleton = letters[long + long_length - 1] == letters[short + found - 1] and found <= 4
-                    return at + 1 == found or (skeleton and letters[long] == letters[short])
+                    return at + 1 == found or skeleton
         return False
     if long_shape != CODE or (short_shape != NUMBER and short_length < 3):
         return False

@@ -6,107 +6,37 @@ A measure has a value in each direction. The lower and the higher stand for them
 import numpy as np
 from numba import njit
 
-from linkage_core.alignment.features import GENERAL
-from linkage_core.alignment.model import Crf
-from linkage_core.arrays import Arrays
 from linkage_core.retrieval.tfidf import cosines
 from linkage_core.tables.table import Role
-from linkage_core.text.similarities import SIMILARITIES
 from linkage_core.within.aligner import Aligner, Direction
-from linkage_core.within.measures import (
-    FIELD_MATCHED,
-    FIELD_SHARED,
-    FIELD_WEIGHT,
-    MEASURES,
-    measure,
-    replacements,
-    spelling_likeness,
-)
+from linkage_core.within.cells import compare_cells
+from linkage_core.within.measures import MEASURES, Measures, damped, measured, ratio
 
-RENUMBERED = 2  # the place of "only a number differs"
-CONFLICT = 0.2  # two filled cells conflict when neither has this share of its weight matched
-PER_FIELD = ("filled", "equal", "rarity if equal", "spelling", "gap", "low share", "high share", "shared weight")
-# Which features need no alignment: these general ones, and all but the last few of each field's
-UNALIGNED = (
-    "cosine", "title trigrams", "title spelling", "title equal", "title missing", "equal fields", "rarest equal field",
-    "date gap", "quantity gap",
+_OF_CELLS = (
+    "cosine", "title trigrams", "only a number differs", "title spelling", "title equal", "title missing",
+    "equal fields", "rarest equal field", "date gap", "quantity gap",
 )  # fmt: skip
-ALIGNED_PER_FIELD = 3
+_OF_FIELDS = (
+    "shared weight", "shared title weight", "shared weight elsewhere", "agreeing fields", "disagreeing fields",
+    "conflicting fields", "people agree", "people disagree",
+)  # fmt: skip
+GENERAL = (*_OF_CELLS, *(f"{which} {name}" for name in MEASURES for which in ("low", "high")), *_OF_FIELDS)
+PER_FIELD = ("filled", "equal", "rarity if equal", "spelling", "gap", "low share", "high share", "shared weight")
+RENUMBERED = GENERAL.index("only a number differs")
+CONFLICT = 0.2  # two filled cells conflict when neither has this share of its weight matched
+
+_NAMED = np.dtype([(name, np.float32) for name in GENERAL])
+_COUNTS = len(_OF_CELLS), len(MEASURES), len(GENERAL), len(PER_FIELD)
 
 
-def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> tuple[dict[str, np.ndarray], np.ndarray]:
-    """The general features by name, and those of each field, of shape (PER_FIELD, fields, pairs)."""
+def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> np.ndarray:
+    """Of shape (pairs, features): GENERAL, and then PER_FIELD for each field."""
     terms, vocabulary, statistics, keys, trigrams, _ = aligner.analysis
-    width, left, right = len(aligner.fields), ours.records, theirs.records
-    roles = np.array([field.role for field in aligner.fields])
-
+    is_date, people = (np.array([field.role is role for field in aligner.fields]) for role in (Role.DATE, Role.ARTIST))
+    records = ours.records, theirs.records
+    cells = compare_cells(terms, vocabulary, statistics, is_date, *records)
     both = measured(aligner, ours), measured(aligner, theirs)
-    sides, by_field = [side for side, _ in both], [own for _, own in both]
-    weights, shared = ([own[part] for own in by_field] for part in (FIELD_WEIGHT, FIELD_SHARED))
-    shares = [_ratio(own[FIELD_MATCHED], own[FIELD_WEIGHT]) for own in by_field]
-
-    cells = [records.astype(np.int64) * width + np.arange(width)[:, None] for records in (left, right)]
-    filled = (weights[0] > 0) & (weights[1] > 0)
-    equal = filled & (statistics.value[cells[0]] == statistics.value[cells[1]])
-    spelling = equal.astype(np.float32)
-    differ = filled & ~equal
-    spelling[differ] = spelling_likeness(terms, vocabulary, statistics.value, cells[0][differ], cells[1][differ])
-    gap = _gaps(statistics.extent, cells[0], cells[1], roles == Role.DATE)
-    low, high, common = np.minimum(*shares) * filled, np.maximum(*shares) * filled, np.minimum(*shared)
-    equal_rarity = equal * statistics.value_rarity[cells[0]]
-
-    features = {
-        "cosine": cosines(keys, left, right),
-        "title trigrams": cosines(trigrams, left, right),
-        "only a number differs": sides[0].pop("renumbered") & sides[1].pop("renumbered"),
-        "title spelling": spelling[0],
-        "title equal": equal_rarity[0],
-        "title missing": ~filled[0],
-        "equal fields": _ratio(equal[1:].sum(0), filled[1:].sum(0)),
-        "rarest equal field": equal_rarity[1:].max(0, initial=0),
-        "date gap": gap[roles == Role.DATE].max(0, initial=0),
-        "quantity gap": gap[roles != Role.DATE].max(0, initial=0),
-    }
-    for name in sides[0]:
-        features[f"low {name}"] = np.minimum(sides[0][name], sides[1][name])
-        features[f"high {name}"] = np.maximum(sides[0][name], sides[1][name])
-    at_stake = np.minimum(np.minimum(*weights), 1)[1:]
-    agreement = np.maximum(high, (2 * spelling - 1).clip(0))[1:]
-    people = (roles == Role.ARTIST)[1:]
-    features |= {
-        "shared weight": np.log1p(np.minimum(shared[0].sum(0), shared[1].sum(0))),
-        "shared title weight": np.log1p(common[0]),
-        "shared weight elsewhere": np.log1p(common[1:].sum(0)),
-        "agreeing fields": np.log1p((at_stake * agreement).sum(0)),
-        "disagreeing fields": np.log1p((at_stake * (1 - agreement)).sum(0)),
-        "conflicting fields": _ratio((at_stake * (agreement < CONFLICT)).sum(0), at_stake.sum(0) + 0.5),
-        "people agree": (at_stake * agreement)[people].max(0, initial=0),
-        "people disagree": (at_stake * (1 - agreement))[people].max(0, initial=0),
-    }
-    return features, np.stack([filled, equal, equal_rarity, spelling, gap, low, high, np.log1p(common)])
-
-
-def measured(aligner: Aligner, direction: Direction) -> tuple[Arrays, np.ndarray]:
-    """One direction's measures by name, and each field's, of shape (3, fields, pairs)."""
-    _, records, others, matches, alignment = direction
-    analysed = *aligner.analysis[:3], len(aligner.fields)
-    found, by_field = measure(matches, alignment.labels, records, *analysed)
-    title_weight, title_matched = by_field[FIELD_WEIGHT, 0], by_field[FIELD_MATCHED, 0]
-    side = dict(zip(MEASURES, found, strict=True)) | _crf_sums(aligner.crf, alignment.features)
-    side["share"] = _ratio(side["matched weight"], side["weight"])
-    side["squared share"] = _ratio(side.pop("matched squared weight"), side.pop("squared weight"))
-    side["title share"] = _ratio(title_matched, title_weight)
-    title_terms, terms_matched = side.pop("title terms"), side.pop("title terms matched")
-    side["title term share"] = _ratio(terms_matched, title_terms)
-    side["title in order"] = _ratio(side.pop("title terms in order") + terms_matched.clip(max=1), title_terms)
-    side["whole title"] = side["title share"] ** 4
-    side["replaced"] = replacements(matches, alignment.labels, records, others, *analysed)
-    side["replaced and little else"] = side["replaced"] * side["title in order"]
-    side["renumbered"] = (side.pop("unmatched title words") == 0) & (side["unmatched numbers in the title"] > 0)
-    side["phrase share"] = _ratio(side["heaviest matched phrase"], side["weight"])
-    side["unmatched title weight"] = title_weight - title_matched
-    side["unmatched weight"] = side.pop("weight") - side.pop("matched weight")
-    return {name: np.log1p(value) if name in _UNBOUNDED else value for name, value in side.items()}, by_field
+    return _rows(cosines(keys, *records), cosines(trigrams, *records), cells, *both, is_date, people)
 
 
 def speaks_against(name: str) -> bool:
@@ -117,43 +47,57 @@ def speaks_against(name: str) -> bool:
     )
 
 
-_UNBOUNDED = {
-    "crowded",
-    "heaviest matched phrase",
-    "heaviest unmatched phrase",
-    "heaviest unmatched phrase in the title",
-    "matched numbers in the title",
-    "unmatched numbers in the title",
-    "unmatched title weight",
-    "unmatched weight",
-}
-
-
-def _crf_sums(crf: Crf, sums: np.ndarray) -> dict[str, np.ndarray]:
-    """Equations 9 and 10, added up in groups that do not depend on the model's own list of features."""
-    names = [*SIMILARITIES, "in order", "reversed", "in the same field"]
-    groups = {name: np.zeros(len(sums), np.float32) for name in names}
-    for own, (field_type, similarity, previous, difference) in zip(sums.T, crf.features, strict=True):
-        if field_type == GENERAL:
-            groups[similarity if previous is None else "reversed" if difference < 0 else "in order"] += own
-        elif previous is None:
-            groups["in the same field"] += own
-    return groups
-
-
-def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    return part / np.maximum(whole, 1e-6)
-
-
-@njit(cache=True, nogil=True)
-def _gaps(extent: np.ndarray, ours: np.ndarray, theirs: np.ndarray, is_date: np.ndarray) -> np.ndarray:
-    """From 0 to 1: how far apart two dates are in years, or two quantities in proportion. 0 where one is unknown."""
-    gaps = np.zeros(ours.shape, np.float32)
-    for field in range(len(ours)):
-        for pair in range(ours.shape[1]):
-            a, b = ours[field, pair], theirs[field, pair]
-            if not (np.isnan(extent[a, 0]) or np.isnan(extent[b, 0])):
-                later = max(extent[a, 0], extent[b, 0])
-                apart = max(later - min(extent[a, 1], extent[b, 1]), 0)
-                gaps[field, pair] = apart / (apart + 2 if is_date[field] else max(later, 1e-6))
-    return gaps
+@njit(cache=True, nogil=True, error_model="numpy")
+def _rows(
+    cosine: np.ndarray,
+    trigrams: np.ndarray,
+    cells: np.ndarray,
+    ours: Measures,
+    theirs: Measures,
+    is_date: np.ndarray,
+    people: np.ndarray,
+) -> np.ndarray:
+    (pairs, width), (first, measures, general, per_field) = cells.shape, _COUNTS
+    named, rows = np.zeros(pairs, _NAMED), np.empty((pairs, general + per_field * width), np.float32)
+    values, a, b = named.view(np.float32), ours.pairs.view(np.float32), theirs.pairs.view(np.float32)
+    for pair in range(pairs):
+        found, title = named[pair], cells[pair, 0]
+        equal = filled = at_stake = agreeing = conflicting = elsewhere = our_shared = their_shared = 0.0
+        for field in range(width):
+            cell, our, their = cells[pair, field], ours.fields[pair, field], theirs.fields[pair, field]
+            shares = ratio(our["matched"], our["weight"]), ratio(their["matched"], their["weight"])
+            low, high = min(shares) * cell["filled"], max(shares) * cell["filled"]
+            common = min(our["shared"], their["shared"])
+            own = cell["filled"], cell["equal"], cell["rarity if equal"], cell["spelling"], cell["gap"]
+            for at, value in enumerate(own + (low, high, damped(common))):  # noqa: RUF005 (Numba cannot unpack here)
+                rows[pair, np.uint64(general + field * per_field + at)] = value
+            our_shared, their_shared = our_shared + our["shared"], their_shared + their["shared"]
+            found["date gap"] = max(found["date gap"], cell["gap"] * is_date[field])
+            found["quantity gap"] = max(found["quantity gap"], cell["gap"] * (not is_date[field]))
+            if field == 0:
+                found["shared title weight"] = damped(common)
+                continue
+            weight, agreement = min(our["weight"], their["weight"], 1), max(high, 2 * cell["spelling"] - 1)
+            equal, filled, elsewhere = equal + cell["equal"], filled + cell["filled"], elsewhere + common
+            at_stake, agreeing = at_stake + weight, agreeing + weight * agreement
+            conflicting += weight * (agreement < CONFLICT)
+            found["rarest equal field"] = max(found["rarest equal field"], cell["rarity if equal"])
+            if people[field]:
+                found["people agree"] = max(found["people agree"], weight * agreement)
+                found["people disagree"] = max(found["people disagree"], weight * (1 - agreement))
+        found["cosine"], found["title trigrams"] = cosine[pair], trigrams[pair]
+        found["only a number differs"] = ours.renumbered[pair] and theirs.renumbered[pair]
+        found["title spelling"], found["title equal"] = title["spelling"], title["rarity if equal"]
+        found["title missing"], found["equal fields"] = 1 - title["filled"], ratio(equal, filled)
+        found["shared weight"], found["shared weight elsewhere"] = (
+            damped(min(our_shared, their_shared)),
+            damped(elsewhere),
+        )
+        found["agreeing fields"], found["disagreeing fields"] = damped(agreeing), damped(at_stake - agreeing)
+        found["conflicting fields"] = ratio(conflicting, at_stake + 0.5)
+        for at in range(general):
+            rows[pair, at] = values[pair * general + at]
+        for at in range(measures):
+            both = a[pair * measures + at], b[pair * measures + at]
+            rows[pair, first + 2 * at], rows[pair, first + 2 * at + 1] = min(both), max(both)
+    return rows

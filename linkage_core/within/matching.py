@@ -7,7 +7,6 @@ from numba import njit
 
 from linkage_core.alignment.matches import Matches
 from linkage_core.text.similarities import (
-    MAX_EDITS,
     PLACES,
     SIMILARITIES,
     abbreviates,
@@ -68,8 +67,8 @@ def _compare(
     for pair in range(len(left)):
         a, b = left[pair], right[pair]
         for y in range(first_terms[b], first_terms[b + 1]):
-            v = word[y]
-            slot = v % REMEMBERED
+            v = np.uint32(word[y])
+            slot = v & (REMEMBERED - 1)
             if known[slot, 0] == a and known[slot, 1] == v:
                 for at in range(known[slot, 2], known[slot, 3]):
                     _set(spans, count, spans[at, 0], spans[at, 1], y, y + 1)
@@ -78,8 +77,14 @@ def _compare(
                     count += 1
                 continue
             first, v_length, v_set = count, word_letters[v + 1] - word_letters[v], letter_set[v]
+            v_is_number = shape[v] == NUMBER
             for x in range(first_terms[a], first_terms[a + 1]):
-                u = word[x]
+                u = np.uint32(word[x])
+                # Without a branch, since few pass: alike words share most of their letters, or all of one's.
+                differing, both = count_bits(letter_set[u] ^ v_set), letter_set[u] & v_set
+                near = differing <= 2 * allowed_edits(max(word_letters[u + 1] - word_letters[u], v_length))
+                if not (near | (both == v_set) | (both == letter_set[u]) | (v_is_number & (shape[u] == NUMBER))):
+                    continue
                 full = u == v or number[u] == number[v]
                 abbreviation, close_string, close_number = False, 0.0, False
                 if not full:
@@ -90,8 +95,7 @@ def _compare(
                     close_number = numbers and close_numbers(number[u], number[v])
                     if not letter_set[short] & ~letter_set[long] and s_length < t_length:
                         abbreviation = abbreviates(letters, s, s_length, shape[short], t, t_length, shape[long])
-                    differing = count_bits(letter_set[u] ^ v_set)
-                    edits = allowed_edits(t_length - numbers) if differing <= 2 * MAX_EDITS else 0
+                    edits = allowed_edits(t_length - numbers)
                     if edits and t_length - s_length <= edits and differing <= 2 * edits:
                         distance = edit_distance(letters, s, s_length, t, t_length, places)
                         close_string = (1 - distance / t_length) * (distance <= edits)

@@ -1,13 +1,19 @@
 """What an alignment leaves matched and unmatched in one of its two records."""
 
+from functools import cache
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 
+from linkage_core.alignment.features import GENERAL, Feature
 from linkage_core.alignment.matches import NULL, Matches
-from linkage_core.text.similarities import ABBREVIATION, CLOSE_NUMBER, CLOSE_STRING, FULL, PLACES, edit_distance
+from linkage_core.text.similarities import ABBREVIATION, CLOSE_NUMBER, CLOSE_STRING, FULL, SIMILARITIES
 from linkage_core.text.terms import CODE, NUMBER, Terms, Vocabulary
+from linkage_core.within.aligner import Aligner, Direction
 from linkage_core.within.analysis import Statistics
 
+CRF_SUMS = (*SIMILARITIES, "in order", "reversed", "in the same field")  # equations 9 and 10, whatever the model
 MEASURES = (
     # Section 3.5's three, each divided by the record's length
     "unmatched",
@@ -16,10 +22,6 @@ MEASURES = (
     # The weakness that section 5 admits: terms mapped to a term that another is mapped to
     "crowded",
     # The extension that section 5 proposes: terms weighed by importance
-    "weight",
-    "matched weight",
-    "squared weight",
-    "matched squared weight",
     "rarest matched",
     "rarest unmatched in the title",
     "heaviest matched phrase",
@@ -33,119 +35,183 @@ MEASURES = (
     "matched years",
     "unmatched years",
     "first word matched",
-    "title terms",
-    "title terms matched",
-    "title terms in order",
-    "unmatched title words",
+    *CRF_SUMS,
+    "share",
+    "squared share",
+    "title share",
+    "title term share",
+    "title in order",
+    "whole title",
+    "replaced",
+    "replaced and little else",
+    "phrase share",
+    "unmatched title weight",
+    "unmatched weight",
 )
-(
-    UNMATCHED, IN_A_ROW, POSITION, CROWDED, WEIGHT, MATCHED_WEIGHT, SQUARED, MATCHED_SQUARED, RAREST_MATCHED,
-    RAREST_UNMATCHED, MATCHED_PHRASE, UNMATCHED_PHRASE, UNMATCHED_TITLE_PHRASE, MATCHED_NUMBERS, UNMATCHED_NUMBERS,
-    MATCHED_CODES, NEAR_CODES, UNMATCHED_CODES, MATCHED_YEARS, UNMATCHED_YEARS, FIRST_WORD, TITLE_TERMS,
-    TITLE_MATCHED, TITLE_IN_ORDER, UNMATCHED_WORDS,
-) = range(len(MEASURES))  # fmt: skip
-COUNT = len(MEASURES)
-FIELD_WEIGHT, FIELD_MATCHED, FIELD_SHARED = range(3)  # `shared` counts a match at the rarity of its commoner word
+MEASURED = np.dtype([(name, np.float32) for name in MEASURES])
+WEIGHED = np.dtype([(name, np.float32) for name in ("weight", "matched", "shared")])
+POSITIONS = 4096  # more than a record has terms
+TINY = np.float32(1e-6)
 
 # How much of a term's weight each likeness accounts for
 ABBREVIATED, INITIAL_ALONE, NEAR_NUMBER = 0.75, 0.1, 0.25
 TELLING_NUMBER = 0.7  # a number in a title tells records apart even if it is common
 YEARS = 1400, 2100
-SHORT_CELL = 20  # letters
 
 
-@njit(cache=True, nogil=True)
-def measure(
+class Measures(NamedTuple):
+    pairs: np.ndarray  # (pairs,) of MEASURED
+    fields: np.ndarray  # (pairs, fields) of WEIGHED; `shared` counts a match at the rarity of its commoner word
+    renumbered: np.ndarray  # (pairs,) all that the title leaves unmatched is a number
+
+
+def measured(aligner: Aligner, direction: Direction) -> Measures:
+    _, records, others, matches, alignment = direction
+    pairs, width = len(records), len(aligner.fields)
+    found = Measures(np.zeros(pairs, MEASURED), np.zeros((pairs, width), WEIGHED), np.zeros(pairs, bool))
+    found.pairs["replaced"] = _replacements(matches, alignment.labels, records, others, *aligner.analysis[:3], width)
+    _measure(matches, alignment.labels, records, *aligner.analysis[:3], found, np.full(POSITIONS, -1, np.int32))
+    sums = alignment.features(np.array([_sum_of(feature) for feature in aligner.crf.features]))[:, : len(CRF_SUMS)]
+    first = MEASURES.index(CRF_SUMS[0])
+    found.pairs.view((np.float32, len(MEASURES)))[:, first : first + sums.shape[1]] = sums
+    return found
+
+
+@cache
+def _sum_of(feature: Feature) -> int:
+    """Its place among CRF_SUMS, or the place after them."""
+    field_type, similarity, previous, difference = feature
+    if field_type == GENERAL:
+        return CRF_SUMS.index(similarity if previous is None else "reversed" if difference < 0 else "in order")
+    return CRF_SUMS.index("in the same field") if previous is None else len(CRF_SUMS)
+
+
+@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)  # type: ignore[call-overload]
+def _measure(
     matches: Matches,
     labels: np.ndarray,
-    records: np.ndarray,
+    ys: np.ndarray,
     terms: Terms,
     vocabulary: Vocabulary,
     statistics: Statistics,
-    width: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Shapes (MEASURES, pairs) and (3, fields, pairs)."""
+    measures: Measures,
+    taken: np.ndarray,
+) -> None:
+    """`taken` is room for the last pair that had a term mapped to each position."""
     pair_terms, field_ids, _, _, start, end, _, _, similarities = matches
     cell_terms, word, shape, number = terms.cell_terms, terms.word, vocabulary.shape, vocabulary.number
     word_letters = vocabulary.word_letters
     rarity, weights, term_field = statistics.rarity, statistics.weight, statistics.term_field
-    measures, by_field = np.empty((COUNT, len(records)), np.float32), np.zeros((3, width, len(records)), np.float32)
-    found = np.empty(COUNT, np.float32)
-    taken = np.full(4096, -1, np.int32)  # more than a record has terms, so that positions cannot collide
-    for pair in range(len(records)):
-        first, length = cell_terms[records[pair] * width], pair_terms[pair + 1] - pair_terms[pair]
-        phrase, previous, found[:] = 0.0, NULL, 0
+    (pairs, fields, renumbered), width = measures, measures.fields.shape[1]
+    for pair in range(len(ys)):
+        found, first, length = pairs[pair], cell_terms[ys[pair] * width], pair_terms[pair + 1] - pair_terms[pair]
+        total = matched = squared = matched_squared = phrase = crowded = 0.0
+        title_terms = title_matched = title_in_order = title_words_unmatched = 0.0
+        previous = NULL
         for at in range(length):
-            y, label = first + at, labels[pair_terms[pair] + at]
-            own, weight, field = word[y], weights[y], term_field[y]
-            strength, exact, common = 0.0, False, 0.0
-            if label != NULL:
-                x = start[label]
-                exact = similarities[label, FULL] > 0
-                after = labels[pair_terms[pair] + at + 1] if at + 1 < length else NULL
-                in_phrase = (previous != NULL and abs(start[previous] - x) == 1) or (
-                    after != NULL and abs(start[after] - x) == 1
-                )
-                shorter = min(
-                    word_letters[own + 1] - word_letters[own], word_letters[word[x] + 1] - word_letters[word[x]]
-                )
-                strength = max(
-                    similarities[label, FULL],
-                    (ABBREVIATED if in_phrase or shorter > 2 else INITIAL_ALONE) * similarities[label, ABBREVIATION],
-                    similarities[label, CLOSE_STRING] ** 2,
-                    NEAR_NUMBER * similarities[label, CLOSE_NUMBER],
-                )
-                common = rarity[own] if exact else strength * min(rarity[own], rarity[word[x]])
-                halves = exact and own != word[x] and previous != NULL and start[previous] == x
-                if taken[x % 4096] == pair and not halves:
-                    found[CROWDED] += weight
-                    strength, common = strength * exact, common * exact
-                taken[x % 4096] = pair
+            y, label = np.uint32(first + at), labels[pair_terms[pair] + at]
+            own, weight, field = np.uint32(word[y]), weights[y], term_field[y]
             goes_on = at > 0 and field_ids[pair_terms[pair] + at - 1] >> 8 == field
+            strength, exact, near = 0.0, False, False
             if label == NULL:
-                found[UNMATCHED] += 1 / length
-                found[IN_A_ROW] += (goes_on and previous == NULL) / length
-                found[POSITION] += (1 - at / length) / length
-                phrase = weight + (phrase if goes_on and previous == NULL else 0)
-                found[UNMATCHED_PHRASE] = max(found[UNMATCHED_PHRASE], phrase)
+                in_a_row = goes_on and previous == NULL
+                phrase = weight + phrase * in_a_row
+                found["unmatched"] += 1 / length
+                found["unmatched in a row"] += in_a_row / length
+                found["unmatched position"] += (1 - at / length) / length
+                found["heaviest unmatched phrase"] = max(found["heaviest unmatched phrase"], phrase)
                 if field == 0:
-                    found[UNMATCHED_WORDS] += shape[own] != NUMBER
-                    found[UNMATCHED_TITLE_PHRASE] = max(found[UNMATCHED_TITLE_PHRASE], phrase)
-                    found[RAREST_UNMATCHED] = max(found[RAREST_UNMATCHED], rarity[own])
+                    title_words_unmatched += shape[own] != NUMBER
+                    found["heaviest unmatched phrase in the title"] = found["heaviest unmatched phrase"]
+                    found["rarest unmatched in the title"] = max(found["rarest unmatched in the title"], rarity[own])
             else:
-                in_order = goes_on and previous != NULL and start[previous] <= start[label] <= end[previous]
-                found[TITLE_IN_ORDER] += strength * (field == 0 and in_order)
-                phrase = weight * strength + (phrase if in_order else 0)
-                found[MATCHED_PHRASE] = max(found[MATCHED_PHRASE], phrase)
-                found[RAREST_MATCHED] = max(found[RAREST_MATCHED], common)
-            found[WEIGHT] += weight
-            found[MATCHED_WEIGHT] += weight * strength
-            found[SQUARED] += weight**2
-            found[MATCHED_SQUARED] += weight**2 * strength
-            by_field[FIELD_WEIGHT, field, pair] += weight
-            by_field[FIELD_MATCHED, field, pair] += weight * strength
-            by_field[FIELD_SHARED, field, pair] += weight * common / rarity[own]
-            found[TITLE_TERMS] += field == 0
-            found[TITLE_MATCHED] += strength * (field == 0)
+                x, like = start[label], np.uint32(label)
+                other, exact, near = word[x], similarities[like, FULL] > 0, similarities[like, ABBREVIATION] > 0
+                strength, common = 1.0, rarity[own]
+                if not exact:
+                    after = labels[pair_terms[pair] + at + 1] if at + 1 < length else NULL
+                    in_phrase = (previous != NULL and abs(start[previous] - x) == 1) or (
+                        after != NULL and abs(start[after] - x) == 1
+                    )
+                    shorter = min(
+                        word_letters[own + 1] - word_letters[own], word_letters[other + 1] - word_letters[other]
+                    )
+                    strength = max(
+                        (ABBREVIATED if in_phrase or shorter > 2 else INITIAL_ALONE) * near,
+                        similarities[like, CLOSE_STRING] ** 2,
+                        NEAR_NUMBER * similarities[like, CLOSE_NUMBER],
+                    )
+                    common = strength * min(common, rarity[other])
+                halves = own != other and exact and previous != NULL and start[previous] == x
+                if taken[x & (POSITIONS - 1)] == pair and not halves:
+                    crowded, strength, common = crowded + weight, strength * exact, common * exact
+                taken[x & (POSITIONS - 1)] = pair
+                in_order = goes_on and previous != NULL and start[previous] <= x <= end[previous]
+                title_in_order += strength * (field == 0 and in_order)
+                phrase = weight * strength + phrase * in_order
+                found["heaviest matched phrase"] = max(found["heaviest matched phrase"], phrase)
+                found["rarest matched"] = max(found["rarest matched"], common)
+                matched, matched_squared = matched + weight * strength, matched_squared + weight**2 * strength
+                fields[pair, field]["matched"] += weight * strength
+                fields[pair, field]["shared"] += weight * common / rarity[own]
+            total, squared = total + weight, squared + weight**2
+            fields[pair, field]["weight"] += weight
             if at == 0:
-                found[FIRST_WORD] = strength
+                found["first word matched"] = strength
             if YEARS[0] <= number[own] <= YEARS[1] and number[own] == int(number[own]):
-                found[MATCHED_YEARS if exact else UNMATCHED_YEARS] = 1
-            if field == 0 and shape[own] == NUMBER:
-                same = exact or (label != NULL and similarities[label, ABBREVIATION] > 0)
-                found[MATCHED_NUMBERS if same else UNMATCHED_NUMBERS] += rarity[own]
-            elif field == 0 and shape[own] == CODE:
-                near = label != NULL and similarities[label, ABBREVIATION] > 0
-                kind = MATCHED_CODES if exact else NEAR_CODES if near else UNMATCHED_CODES
-                found[kind] = max(found[kind], rarity[own])
+                found["matched years"] = max(found["matched years"], exact)
+                found["unmatched years"] = max(found["unmatched years"], not exact)
+            if field == 0:
+                title_terms, title_matched = title_terms + 1, title_matched + strength
+                _note_number_or_code(found, shape[own], rarity[own], exact, near)
             previous = label
-        for kind in range(COUNT):
-            measures[kind, pair] = found[kind]
-    return measures, by_field
+
+        title = fields[pair, 0]
+        renumbered[pair] = not title_words_unmatched and found["unmatched numbers in the title"] > 0
+        found["share"], found["squared share"] = ratio(matched, total), ratio(matched_squared, squared)
+        found["phrase share"] = ratio(found["heaviest matched phrase"], total)
+        found["title share"] = ratio(title["matched"], title["weight"])
+        found["whole title"] = found["title share"] ** 4
+        found["title term share"] = ratio(title_matched, title_terms)
+        found["title in order"] = ratio(title_in_order + min(title_matched, 1), title_terms)
+        found["replaced and little else"] = found["replaced"] * found["title in order"]
+        found["crowded"], found["unmatched weight"] = damped(crowded), damped(total - matched)
+        found["unmatched title weight"] = damped(title["weight"] - title["matched"])
+        found["heaviest matched phrase"] = damped(found["heaviest matched phrase"])
+        found["heaviest unmatched phrase"] = damped(found["heaviest unmatched phrase"])
+        found["heaviest unmatched phrase in the title"] = damped(found["heaviest unmatched phrase in the title"])
+        found["matched numbers in the title"] = damped(found["matched numbers in the title"])
+        found["unmatched numbers in the title"] = damped(found["unmatched numbers in the title"])
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _note_number_or_code(found: np.ndarray, shape: int, rarity: float, exact: bool, near: bool) -> None:
+    """Of a title. It is `near` when it is the other's core, or the other way round."""
+    if shape == NUMBER and (exact or near):
+        found["matched numbers in the title"] += rarity
+    elif shape == NUMBER:
+        found["unmatched numbers in the title"] += rarity
+    elif shape == CODE and exact:
+        found["matched codes in the title"] = max(found["matched codes in the title"], rarity)
+    elif shape == CODE and near:
+        found["nearly matched codes in the title"] = max(found["nearly matched codes in the title"], rarity)
+    elif shape == CODE:
+        found["unmatched codes in the title"] = max(found["unmatched codes in the title"], rarity)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def ratio(part: float, whole: float) -> np.float32:
+    return np.float32(part) / max(np.float32(whole), TINY)
 
 
 @njit(cache=True, nogil=True)
-def replacements(
+def damped(amount: float) -> np.float32:
+    """For a sum that has no bound."""
+    return np.log(np.float32(1 + amount)) if amount else np.float32(0)
+
+
+@njit(cache=True, nogil=True)
+def _replacements(
     matches: Matches,
     labels: np.ndarray,
     ys: np.ndarray,
@@ -177,35 +243,4 @@ def replacements(
             if run < length and before <= x_last and 0 < before - after <= 2 * run + 2:
                 found[pair] = max(found[pair], telling)
             after, run, telling = x_last if label == NULL else end[label], 0, 0.0
-    return found
-
-
-@njit(cache=True, nogil=True)
-def spelling_likeness(
-    terms: Terms, vocabulary: Vocabulary, value: np.ndarray, ours: np.ndarray, theirs: np.ndarray
-) -> np.ndarray:
-    """1 less the normalised edit distance of pairs of cells, or 0 where one is empty or long."""
-    cell_terms, word, word_letters, letters = terms.cell_terms, terms.word, vocabulary.word_letters, vocabulary.letters
-    both, places = np.empty(2 * SHORT_CELL, np.uint32), np.zeros(PLACES, np.uint64)
-    found, lengths = np.zeros(len(ours), np.float32), np.zeros(2, np.int64)
-    latest = np.zeros(64, np.int64)  # a record's candidates repeat their values
-    for pair in range(len(ours)):
-        slot = value[theirs[pair]] % len(latest)
-        earlier, latest[slot] = latest[slot], pair
-        if earlier < pair and ours[earlier] == ours[pair] and value[theirs[earlier]] == value[theirs[pair]]:
-            found[pair] = found[earlier]
-            continue
-        for side in range(2):
-            cell, length = theirs[pair] if side else ours[pair], 0
-            for term in range(cell_terms[cell], cell_terms[cell + 1]):
-                first, last = word_letters[word[term]], word_letters[word[term] + 1]
-                length += last - first
-                if length > SHORT_CELL:
-                    break
-                for at in range(first, last):
-                    both[side * SHORT_CELL + length - last + at] = letters[at]
-            lengths[side] = length
-        longer = max(lengths[0], lengths[1])
-        if min(lengths[0], lengths[1]) > 0 and longer <= SHORT_CELL:
-            found[pair] = 1 - edit_distance(both, 0, lengths[0], SHORT_CELL, lengths[1], places) / longer
     return found

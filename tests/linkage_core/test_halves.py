@@ -8,7 +8,7 @@ def test_halving_rounds_as_numpy_does():
     rows = (random.normal(size=(7, 5000)) * 10.0 ** random.integers(-3, 4, (7, 5000))).astype(np.float32)
     rows[np.abs(rows) < 1e-4] = 0
     rows[0, :2] = 1 + 2**-11, 1 + 3 * 2**-11  # ties go to the even neighbour
-    np.testing.assert_array_equal(halved(rows), rows.T.astype(np.float16))
+    np.testing.assert_array_equal(halved(rows).view(np.float16), rows.astype(np.float16))
 
 
 def test_products_are_those_of_the_clipped_features():

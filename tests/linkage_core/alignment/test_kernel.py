@@ -86,7 +86,8 @@ def counts(terms, path):
 def test_viterbi_finds_the_best_labelling_and_sums_its_features(seed):
     case = Case(seed)
     alignment = case.crf.align(case.matches)
-    for terms, path, features in zip(case.pairs, case.paths(alignment.labels), alignment.features, strict=True):
+    sums = alignment.features(np.arange(len(case.crf.features)))
+    for terms, path, features in zip(case.pairs, case.paths(alignment.labels), sums, strict=True):
         assert counts(terms, path) @ case.crf.weights == pytest.approx(max(case.all_scores(terms)))
         assert features * len(terms) == pytest.approx(counts(terms, path))
 
