@@ -32,12 +32,9 @@ class CrfSvm(WithinLanguage):
 
     def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> np.ndarray:
         """The cosine, which the SVM does not see; then the lower and the higher of the two directions' features."""
-        sides = []
+        sides, apart = [], np.arange(len(aligner.crf.features))
         for direction in (ours, theirs):
-            found, sums = (
-                measured(aligner, direction).pairs,
-                direction.alignment.features(np.arange(len(aligner.crf.features))),
-            )
+            found, sums = measured(aligner, direction).pairs, direction.alignment.features(apart)
             sides.append(np.column_stack([sums, *(found[name] for name in HEURISTICS + EXTENSIONS)]))
         cosine = cosines(aligner.analysis.keys, ours.records, theirs.records)
         return np.hstack([cosine[:, None], np.minimum(*sides), np.maximum(*sides)], dtype=np.float32)

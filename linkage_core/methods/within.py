@@ -3,12 +3,12 @@
 import numpy as np
 
 from linkage_core.alignment.model import Crf
-from linkage_core.arrays import Arrays
+from linkage_core.arrays import Arrays, prefixed, section
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.halves import halved
 from linkage_core.methods.method import Method
 from linkage_core.resolution.svm import sigmoid
-from linkage_core.retrieval.tfidf import neighbours
+from linkage_core.retrieval.tfidf import Index, index, neighbours
 from linkage_core.task import Task
 from linkage_core.within.aligner import Aligner, Direction
 from linkage_core.within.analysis import Analysis, analyse
@@ -31,35 +31,27 @@ class WithinLanguage(Method):
             raise InputError(
                 gettext_noop("There is nothing to compare: apart from ids and web addresses, the records are empty.")
             )
+        self.tables = [task.left] if task.right is None else [task.left, task.right]
         self.first_right = 0 if task.deduplicates else len(task.left)
+        wanted = max(CANDIDATES, task.settings.top)
+        self.candidates_each = wanted, AMONG_DUPLICATES if task.deduplicates else wanted
 
     def default_crf(self) -> Crf:
         return shipped("default")
 
-    def aligner(self, terms: Arrays) -> Aligner:
-        crf = Crf.from_json(self.task.settings.crf) if self.task.settings.crf else self.default_crf()
-        return Aligner(Analysis.from_arrays(terms), self.fields, crf)
-
     def analyse(self) -> Arrays:
-        tables = [table for table in (self.task.left, self.task.right) if table is not None]
-        return analyse(tables, self.fields).to_arrays()
+        analysis = analyse(self.tables, self.fields)
+        postings = index(analysis.keys, np.arange(self.first_right, self.first_right + len(self.task.other)))
+        layout = {"fields": np.array([field[:2] for field in self.fields]), "first_right": np.array([self.first_right])}
+        return analysis.to_arrays() | prefixed("index", postings._asdict()) | layout
 
     def retrieve(self, terms: Arrays, records: range) -> tuple[np.ndarray, np.ndarray]:
-        analysis = Analysis.from_arrays(terms)
-        wanted = max(CANDIDATES, self.task.settings.top)
-        fewest = AMONG_DUPLICATES if self.task.deduplicates else wanted
-        left, right = neighbours(analysis.keys, analysis.postings, records, wanted, fewest)
-        if self.task.deduplicates:
-            left, right = np.minimum(left, right), np.maximum(left, right)
-        return left, right - self.first_right
+        postings = Index(**section("index", terms))
+        return self.as_pairs(*neighbours(Analysis.from_arrays(terms).keys, postings, records, *self.candidates_each))
 
     def align(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        aligner = self.aligner(terms)
-
-        def rows(ours: Direction, theirs: Direction) -> np.ndarray:
-            return halved(self.features(aligner, ours, theirs)).view(np.float16)
-
-        return aligner.each_block(rows, *self.numbered(left, right))
+        aligner, *records = self.aligning(terms, left, right)
+        return aligner.each_block(lambda *both: halved(self.features(aligner, *both)).view(np.float16), *records)
 
     def features(self, aligner: Aligner, ours: Direction, theirs: Direction) -> np.ndarray:
         """32-bit floats of shape (pairs, features)."""
@@ -82,8 +74,21 @@ class WithinLanguage(Method):
         return Candidates(pairs["left"], pairs["right"], pairs["label"], (len(self.task.left), len(self.task.other)))
 
     def explain(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return self.aligner(terms).evidence(*self.numbered(left, right))
+        aligner, *records = self.aligning(terms, left, right)
+        return aligner.evidence(*records)
+
+    def aligning(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> tuple[Aligner, np.ndarray, np.ndarray]:
+        """What aligns these pairs, and its numbers for their records."""
+        return self.aligner(Analysis.from_arrays(terms)), *self.numbered(left, right)
+
+    def aligner(self, analysis: Analysis) -> Aligner:
+        crf = Crf.from_json(self.task.settings.crf) if self.task.settings.crf else self.default_crf()
+        return Aligner(analysis, self.fields, crf)
 
     def numbered(self, left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Positions in the two tables as records of the analysis."""
         return left.astype(np.int32), right.astype(np.int32) + self.first_right
+
+    def as_pairs(self, records: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The other way round, for records in either order."""
+        return np.minimum(records, others), np.maximum(records, others) - self.first_right

@@ -1,9 +1,12 @@
 """The pairs that resolution scores: those retrieved, and those that someone labelled."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from linkage_core.arrays import Arrays, select
 from linkage_core.methods.method import Method
+from linkage_core.tables.table import Table
 
 
 def pair_keys(pairs: Arrays) -> np.ndarray:
@@ -24,6 +27,11 @@ def is_among(pairs: Arrays, keys: np.ndarray) -> np.ndarray:
     return np.searchsorted(keys, own, "right") > np.searchsorted(keys, own)
 
 
+def marked(table: Table, ids: Collection[str]) -> np.ndarray:
+    """Whether each record is one of these."""
+    return np.fromiter(map(set(ids).__contains__, table.ids), bool) if ids else np.zeros(len(table), bool)
+
+
 def with_labelled_pairs(method: Method, terms: Arrays, retrieved: Arrays) -> Arrays:
     """Each pair once, in order, with its `label`: 1, 0, or -1 for none."""
     labelled, keys, pairs = method.task.labelled, pair_keys(retrieved), retrieved
@@ -38,7 +46,7 @@ def with_labelled_pairs(method: Method, terms: Arrays, retrieved: Arrays) -> Arr
         keys = pair_keys(pairs)
     label = np.full(len(keys), -1, np.int8)
     if method.task.no_partner:
-        alone = np.array([id_ in method.task.no_partner for id_ in method.task.left.ids])
+        alone = marked(method.task.left, method.task.no_partner)
         label[alone[pairs["left"]]] = 0
         if method.task.deduplicates:
             label[alone[pairs["right"]]] = 0

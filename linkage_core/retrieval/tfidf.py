@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from linkage_core.text.interning import intern
+from linkage_core.text.interning import intern, numbered_after
 from linkage_core.threads import in_blocks
 
 BUDGET = 2500  # postings read for one record, rarest key first, so that common words cost no more as tables grow
@@ -21,12 +21,31 @@ _spare: list[np.ndarray] = []
 
 
 class Vectors(NamedTuple):
-    """Each of unit length, less the keys that no other record has."""
+    """Each of unit length."""
 
     record_keys: np.ndarray  # (records + 1,)
     key: np.ndarray
     value: np.ndarray
     key_count: np.ndarray  # (1,)
+    hashes: np.ndarray  # of the keys that these records were the first to have
+    idf: np.ndarray  # of those
+
+    def followed_by(self, later: "Vectors") -> "Vectors":
+        """By some that were made with these `known`. The result is for searching only."""
+        record_keys = np.concatenate([self.record_keys, later.record_keys[1:] + len(self.key)])
+        return later._replace(
+            record_keys=record_keys, key=np.r_[self.key, later.key], value=np.r_[self.value, later.value]
+        )
+
+
+NO_VECTORS = Vectors(
+    np.zeros(1, np.int64),
+    np.zeros(0, np.int32),
+    np.zeros(0, "f"),
+    np.zeros(1, np.int64),
+    np.zeros(0, np.uint64),
+    np.zeros(0, "f"),
+)
 
 
 class Index(NamedTuple):
@@ -36,9 +55,13 @@ class Index(NamedTuple):
 
 
 @njit(cache=True, nogil=True)
-def vectors(record_hashes: np.ndarray, hashes: np.ndarray, importance: np.ndarray) -> Vectors:
-    """A key counts once in a record, by its idf times its highest `importance` there."""
-    numbers, first, _, _ = intern(hashes)
+def vectors(record_hashes: np.ndarray, hashes: np.ndarray, importance: np.ndarray, known: Vectors) -> Vectors:
+    """A key counts once in a record, by its idf times its highest `importance` there.
+
+    A key of the `known` records keeps its number and its idf.
+    """
+    interned = intern(hashes)
+    numbers, first, renumbered = interned.numbers, interned.first, numbered_after(known.hashes, interned)
     records = len(record_hashes) - 1
     holders, seen = np.zeros(len(first), np.int32), np.full(len(first), -1, np.int64)
     for record in range(records):
@@ -49,7 +72,9 @@ def vectors(record_hashes: np.ndarray, hashes: np.ndarray, importance: np.ndarra
             else:
                 importance[seen[numbers[at]]] = max(importance[seen[numbers[at]]], importance[at])
                 importance[at] = 0
-    idf, renumbered = np.log((records + 1) / holders).astype(np.float32), np.cumsum(holders > 1) - 1
+    idf = np.log(max(len(record_hashes), len(known.record_keys)) / holders).astype(np.float32)
+    new = renumbered >= len(known.hashes)
+    idf[~new] = known.idf[renumbered[~new]]
     record_keys, value = np.zeros(records + 1, np.int64), np.empty(len(numbers), np.float32)
     count = 0
     for record in range(records):
@@ -57,29 +82,31 @@ def vectors(record_hashes: np.ndarray, hashes: np.ndarray, importance: np.ndarra
         for at in range(record_hashes[record], record_hashes[record + 1]):
             weight = importance[at] * idf[numbers[at]]
             squares += weight**2
-            if weight > 0 and holders[numbers[at]] > 1:
+            if weight > 0:
                 numbers[count], value[count] = renumbered[numbers[at]], weight
                 count += 1
         value[record_keys[record] : count] /= np.sqrt(squares)
         record_keys[record + 1] = count
-    return Vectors(record_keys, numbers[:count].copy(), value[:count].copy(), np.array([(holders > 1).sum()]))
+    key_count = np.array([len(known.hashes) + new.sum()])
+    return Vectors(record_keys, numbers[:count], value[:count], key_count, interned.distinct[new], idf[new])
 
 
 @njit(cache=True, nogil=True)
-def index(vectors: Vectors, first: int) -> Index:
-    """Of the records from `first` on."""
-    record_keys, key, value, key_count = vectors
-    key_postings = np.zeros(key_count[0] + 1, np.int64)
-    for at in range(record_keys[first], len(key)):
-        key_postings[key[at] + 1] += 1
-    key_postings = np.cumsum(key_postings)
-    free = key_postings.copy()
-    posting, posting_value = np.empty(key_postings[-1], np.int32), np.empty(key_postings[-1], np.float32)
-    for record in range(first, len(record_keys) - 1):
+def index(vectors: Vectors, records: np.ndarray) -> Index:
+    """`records` are in order."""
+    record_keys, key, value = vectors[:3]
+    free = np.zeros(vectors.key_count[0] + 2, np.uint32)  # counts, then starts, and in the end shifted by one place
+    for record in records:
         for at in range(record_keys[record], record_keys[record + 1]):
-            posting[free[key[at]]], posting_value[free[key[at]]] = record, value[at]
-            free[key[at]] += 1
-    return Index(key_postings, posting, posting_value)
+            free[key[at] + 2] += 1
+    for at in range(1, len(free)):
+        free[at] += free[at - 1]
+    posting, posting_value = np.empty(free[-1], np.int32), np.empty(free[-1], np.float32)
+    for record in records:
+        for at in range(record_keys[record], record_keys[record + 1]):
+            posting[free[key[at] + 1]], posting_value[free[key[at] + 1]] = record, value[at]
+            free[key[at] + 1] += 1
+    return Index(free[:-1].view(np.int32), posting, posting_value)
 
 
 def cosines(vectors: Vectors, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -123,7 +150,7 @@ def _shortlists(
     vectors: Vectors, index: Index, start: int, stop: int, most: int, score: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each of some records, up to `most` others that share its rarer keys."""
-    record_keys, key, value, _ = vectors
+    record_keys, key, value = vectors[:3]
     key_postings, posting, posting_value = index.key_postings, index.posting.view(np.uint32), index.posting_value
     touched, shared = np.empty(BUDGET + 1, np.uint32), np.empty(BUDGET + 1, np.float32)
     left, right = np.empty((stop - start) * most, np.int32), np.empty((stop - start) * most, np.int32)
@@ -132,7 +159,7 @@ def _shortlists(
         own = key[record_keys[record] : record_keys[record + 1]]
         budget, found, score[record] = BUDGET, 0, 1  # so that it does not find itself
         for at in np.argsort(key_postings[own + 1] - key_postings[own], kind="mergesort"):
-            first, last = key_postings[own[at]], key_postings[own[at] + 1]
+            first, last = key_postings[own[at]] + 0, key_postings[own[at] + 1] + 0
             if last - first > budget:
                 if found > most:
                     break

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from operator import le
 from typing import Self
 
 
@@ -33,5 +34,7 @@ class Table:
         return [column for column, role in enumerate(self.roles) if role in roles]
 
     def sorted_by_id(self) -> Self:
+        if all(map(le, self.ids, self.ids[1:])):
+            return self
         order = sorted(range(len(self)), key=self.ids.__getitem__)
         return replace(self, ids=[self.ids[i] for i in order], rows=[self.rows[i] for i in order])

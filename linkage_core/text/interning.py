@@ -47,3 +47,17 @@ def intern(hashes: np.ndarray) -> Interned:
             count += 1
         numbers[at] = table[slot]
     return Interned(numbers, first[:count].copy(), distinct[:count].copy(), table)
+
+
+@njit(cache=True, nogil=True)
+def numbered_after(known: np.ndarray, interned: Interned) -> np.ndarray:
+    """For each distinct hash its position among the `known` ones, or the next number after those."""
+    _, _, distinct, table = interned
+    numbers = np.full(len(distinct), -1, np.int32)
+    for at in range(len(known)):
+        slot = place(table, distinct, known[at])
+        if table[slot] >= 0:
+            numbers[table[slot]] = at
+    new = np.flatnonzero(numbers < 0)
+    numbers[new] = len(known) + np.arange(len(new))
+    return numbers

@@ -1,6 +1,7 @@
 """The four ways in which two words can be alike (the CRF paper's section 3.4)."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numba import njit, types
@@ -18,10 +19,12 @@ HALF = 2048  # a code point is two digits in this base
 PLACES = 2 * HALF
 
 
-@intrinsic
-def count_bits(_: object, bits: types.Integer) -> tuple[object, Callable[..., object]]:
+def _count_bits(_: object, bits: types.Integer) -> tuple[object, Callable[..., object]]:
     """`int.bit_count`, which Numba lacks."""
     return types.int64(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+count_bits: Any = intrinsic(_count_bits)
 
 
 @njit(cache=True, nogil=True, inline="always")

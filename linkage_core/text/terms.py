@@ -38,14 +38,25 @@ class Terms(NamedTuple):
     joins: np.ndarray  # (joins, 3) the first term, the count and the word of terms that are also written as one
 
 
-def cut(cells: Sequence[str], most: np.ndarray, people: np.ndarray) -> tuple[Terms, Vocabulary]:
-    """`cells` go record by record. For each column: the `most` terms to keep, and whether it lists `people`."""
+NO_WORDS = Vocabulary(*map(np.zeros, (1, 0, 0, 0, 0), (np.int32, np.uint32, np.uint8, np.float64, np.uint64)))
+
+
+def cut(
+    cells: Sequence[str], most: np.ndarray, people: np.ndarray, known: Vocabulary = NO_WORDS
+) -> tuple[Terms, Vocabulary]:
+    """`cells` go record by record. For each column: the `most` terms to keep, and whether it lists `people`.
+
+    The vocabulary starts with the `known` one.
+    """
     cell_text = offsets(np.fromiter(map(len, cells), np.int64, len(cells)) + 1)
     found = _cut(characters("\0".join(cells) + "\0"), cell_text, most, people)
     cell_terms, term_letters, letters, hashes, start, end, person = found
-    words = intern(hashes)
-    vocabulary = _vocabulary(words.first, term_letters, letters)
-    _read_spelled_numbers(vocabulary)
+    words, old = intern(np.concatenate([_word_hashes(known), hashes])), len(known.shape)
+    words = words._replace(numbers=words.numbers[old:])
+    new = _vocabulary(words.first[old:] - old, term_letters, letters)
+    _read_spelled_numbers(new)
+    new = new._replace(word_letters=new.word_letters[1:] + known.word_letters[-1])
+    vocabulary = Vocabulary(*map(np.concatenate, zip(known, new, strict=True)))
     return Terms(cell_terms, words.numbers, start, end, person, *_joins(cell_terms, words, vocabulary)), vocabulary
 
 
@@ -140,6 +151,14 @@ def _hashed(hashed: np.uint64, letters: np.ndarray, start: int, stop: int) -> np
     for at in range(start, stop):
         hashed = extended(hashed, letters[at])
     return hashed
+
+
+@njit(cache=True, nogil=True)
+def _word_hashes(vocabulary: Vocabulary) -> np.ndarray:
+    ends, hashes = vocabulary.word_letters, np.empty(len(vocabulary.shape), np.uint64)
+    for word in range(len(hashes)):
+        hashes[word] = _hashed(MULTIPLIER, vocabulary.letters, ends[word], ends[word + 1])
+    return hashes
 
 
 @njit(cache=True, nogil=True)

@@ -5,7 +5,7 @@ from numba import njit
 
 from linkage_core.text.similarities import PLACES, edit_distance
 from linkage_core.text.terms import Terms, Vocabulary
-from linkage_core.within.analysis import Statistics
+from linkage_core.within.statistics import Statistics
 
 SHORT_CELL = 20  # letters
 REMEMBERED = 256  # values whose spelling against one left record's is kept
@@ -32,7 +32,7 @@ def compare_cells(
     spelt, places = np.empty((width + 1) * SHORT_CELL, np.uint32), np.zeros(PLACES, np.uint64)
     lengths, known, likeness = np.zeros(width + 1, np.int64), np.full((REMEMBERED, 2), -1), np.zeros(REMEMBERED, "f")
 
-    def spell(cell: int, place: int) -> None:
+    def spell(cell: np.int64, place: int) -> None:
         length = 0
         for term in range(cell_terms[cell], cell_terms[cell + 1]):
             first, last = word_letters[word[term]], word_letters[word[term] + 1]
@@ -60,7 +60,7 @@ def compare_cells(
                 continue
             found["filled"] = 1
             if value[a] == value[b]:
-                found["equal"], found["spelling"], found["rarity if equal"] = 1, 1, value_rarity[a]
+                found["equal"], found["spelling"], found["rarity if equal"] = 1, 1, value_rarity[value[a]]
             elif lengths[field] <= SHORT_CELL:
                 slot = value[b] & (REMEMBERED - 1)
                 if known[slot, 0] != value[a] or known[slot, 1] != value[b]:

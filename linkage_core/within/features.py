@@ -31,7 +31,7 @@ _COUNTS = len(_OF_CELLS), len(MEASURES), len(GENERAL), len(PER_FIELD)
 
 def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> np.ndarray:
     """Of shape (pairs, features): GENERAL, and then PER_FIELD for each field."""
-    terms, vocabulary, statistics, keys, trigrams, _ = aligner.analysis
+    terms, vocabulary, statistics, keys, trigrams = aligner.analysis
     is_date, people = (np.array([field.role is role for field in aligner.fields]) for role in (Role.DATE, Role.ARTIST))
     records = ours.records, theirs.records
     cells = compare_cells(terms, vocabulary, statistics, is_date, *records)

@@ -11,7 +11,7 @@ from linkage_core.alignment.matches import NULL, Matches
 from linkage_core.text.similarities import ABBREVIATION, CLOSE_NUMBER, CLOSE_STRING, FULL, SIMILARITIES
 from linkage_core.text.terms import CODE, NUMBER, Terms, Vocabulary
 from linkage_core.within.aligner import Aligner, Direction
-from linkage_core.within.analysis import Statistics
+from linkage_core.within.statistics import Statistics
 
 CRF_SUMS = (*SIMILARITIES, "in order", "reversed", "in the same field")  # equations 9 and 10, whatever the model
 MEASURES = (

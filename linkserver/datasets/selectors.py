@@ -1,44 +1,15 @@
 """Reading a dataset back."""
 
-import json
-from datetime import datetime
-from functools import lru_cache
-from typing import NamedTuple
-
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.japanese.searching import search_pattern
 from linkage_core.tables.addresses import SAMPLE_ROWS, Addresses, guess_addresses
-from linkage_core.tables.table import Role, Table
 from linkserver.database import to_json
 from linkserver.datasets.models import Dataset, Record
 
 MOST_KEYWORDS, LONGEST_KEYWORD = 10, 40
-
-
-class StoredTable(NamedTuple):
-    table: Table
-    keys: dict[str, int]  # each record's primary key, by the user's own id
-
-
-def stored_table(dataset: Dataset) -> StoredTable:
-    """The current records as linkage_core takes them. A process remembers the last few, so do not change them."""
-    return _load(dataset, dataset.imported_at)
-
-
-@lru_cache(maxsize=2)
-def _load(dataset: Dataset, version: datetime | None) -> StoredTable:
-    return load_table(dataset, dataset.records.current())
-
-
-def load_table(dataset: Dataset, records: QuerySet[Record]) -> StoredTable:
-    found = list(records.values_list("pk", "source_id", Cast("cells", TextField())))
-    keys = {source_id: key for key, source_id, _ in found}
-    rows = json.loads(f"[{','.join(cells for *_, cells in found)}]")  # one parse is several times faster than many
-    roles = [Role(role) for role in dataset.roles]
-    return StoredTable(Table(dataset.columns, roles, dataset.language, list(keys), rows), keys)
 
 
 def addresses_among(dataset: Dataset, columns: list[str]) -> Addresses:

@@ -34,8 +34,12 @@ def store_output(arrays: Arrays) -> Blob:
 
 def stage_output(job: Job, name: str) -> Arrays:
     """A finished stage's chunks, joined in order."""
+    return gather(chunk_outputs(job, name))
+
+
+def chunk_outputs(job: Job, name: str) -> Iterator[Arrays]:
     blobs = Blob.objects.filter(chunk__job=job, chunk__stage=job.stages.index(name)).order_by("chunk__number")
-    return gather(map(_read, blobs))
+    return map(_read, blobs)
 
 
 def discard_outputs(job: Job, keep: Collection[str] = ()) -> None:

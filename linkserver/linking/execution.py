@@ -9,9 +9,12 @@ from typing import Self
 import numpy as np
 
 from linkage_core import pipeline
-from linkage_core.arrays import Arrays
-from linkserver.jobs.outputs import stage_output
-from linkserver.linking.inputs import task_of
+from linkage_core.arrays import Arrays, gather
+from linkage_core.methods import method_for
+from linkage_core.methods.method import Method
+from linkserver.jobs.models import Job
+from linkserver.jobs.outputs import chunk_outputs
+from linkserver.linking.inputs import digests, task_of
 from linkserver.linking.models import Run
 from linkserver.linking.overruling import decide_despite
 
@@ -20,10 +23,11 @@ class Execution(Mapping[str, Arrays]):
     """As a mapping it is the pipeline's `Results`, each read from the database when first wanted."""
 
     def __init__(self, run: Run) -> None:
-        self.run = run
-        self.task = task_of(run)
-        *ranking, self._explain = pipeline.stages(self.task)  # evidence is found as the links are stored
-        self.stages = [stage._replace(run=self._decide) if stage.name == "decide" else stage for stage in ranking]
+        self.run, self.task = run, task_of(run)
+        self.method = self._method()
+        *ranking, self._explain = pipeline.stages(self.task, self.method)  # evidence is found as the links are stored
+        own = {"analyse": self._analyse, "decide": self._decide}
+        self.stages = [stage._replace(run=own.get(stage.name, stage.run)) for stage in ranking]
         self.reusable = [stage.name for stage in takewhile(lambda stage: not stage.uses_labels, self.stages)]
         self.chunks = pipeline.chunks(self.task)
         self._outputs: dict[str, Arrays] = {}
@@ -35,10 +39,13 @@ class Execution(Mapping[str, Arrays]):
 
     @property
     def explained_alike(self) -> Run | None:
-        """The visible run, if each pair would get the evidence that it has there."""
+        """The visible run, if a pair gets the evidence that it has there, unless one of its records is `changed`."""
         last = self.run.linkage.run
-        learns = any(stage.name == "learn" for stage in self.stages)
-        return last if last and last.features_job_id == self.run.features_job_id and not learns else None
+        return last if last and last.features_job_id == self.run.features_job_id and "learn" not in self else None
+
+    def changed(self, pairs: Arrays) -> np.ndarray:
+        """Whether each has a record that may differ from what that run read."""
+        return np.zeros(len(pairs["left"]), bool)
 
     def at(self, stage: str) -> Self:
         """Lets go of what the stage before it read."""
@@ -50,19 +57,29 @@ class Execution(Mapping[str, Arrays]):
         """Of some of a chunk's listed pairs."""
         return self._explain.run(ChainMap({"decide": pairs}, self), chunk)["evidence"]  # type: ignore[arg-type]
 
+    def _method(self) -> Method:
+        return method_for(self.task)
+
+    def _analyse(self, results: pipeline.Results, _: int) -> Arrays:
+        return self.method.analyse() | {"digests": digests(self.run.linkage)}
+
     def _decide(self, results: pipeline.Results, _: int) -> Arrays:
         assert self.run.labels is not None
         return decide_despite(self.task, results["resolve"], self.run.labels)
 
+    def _chunks_of(self, name: str) -> Iterator[Arrays]:
+        job = self.run.features_job_id if name in self.reusable else self.run.job_id
+        return chunk_outputs(Job.objects.get(pk=job or 0), name)
+
     def __getitem__(self, name: str) -> Arrays:
         if name not in self._outputs:
-            if name not in list(self):
+            if name not in self:
                 raise KeyError(name)
-            job = self.run.features_job if name in self.reusable else self.run.job
-            assert job is not None
-            job.refresh_from_db(fields=["stages"])
-            self._outputs[name] = stage_output(job, name)
+            self._outputs[name] = gather(self._chunks_of(name))
         return self._outputs[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in list(self)
 
     def __iter__(self) -> Iterator[str]:
         return (stage.name for stage in self.stages)
@@ -74,4 +91,9 @@ class Execution(Mapping[str, Arrays]):
 @lru_cache(maxsize=1)
 def execution_of(run_id: int, started: object) -> Execution:
     """Remembered, because one process usually takes many chunks of a run. `started` tells apart repeated starts."""
-    return Execution(Run.objects.select_related("linkage__left", "linkage__right", "job").get(pk=run_id))
+    run = Run.objects.select_related("linkage__left", "linkage__right", "job").get(pk=run_id)
+    if run.amended:
+        from linkserver.linking.amending import AmendedExecution  # the web process needs no Numba
+
+        return AmendedExecution(run)
+    return Execution(run)

@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import linkage_core
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.task import Artist, GlossaryEntry, Settings, Task
 from linkserver.blobs.storage import open_arrays
-from linkserver.datasets.selectors import stored_table
+from linkserver.datasets.stored_tables import stored_table
 from linkserver.decisions.selectors import Labels, labels
 from linkserver.embeddings.models import Mapping
 from linkserver.jobs import outputs
@@ -37,9 +39,14 @@ def snapshot(run: Run) -> None:
     run.version = linkage.version
     run.knowledge = knowledge(linkage)
     run.labels = labels(linkage.left, linkage.other)
-    imports = str(linkage.left.imported_at), str(linkage.other.imported_at)
-    inputs = [_algorithms(), outputs.FORMAT, run.settings, run.knowledge, imports]
+    columns = [(dataset.columns, dataset.roles, dataset.language) for dataset in (linkage.left, linkage.other)]
+    inputs = [_algorithms(), outputs.FORMAT, run.settings, run.knowledge, columns]
     run.fingerprint = hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
+
+
+def digests(linkage: Linkage) -> np.ndarray:
+    """Of the left records, and then of the right ones."""
+    return np.concatenate([stored_table(dataset).digests for dataset in (linkage.left, linkage.right) if dataset])
 
 
 def task_of(run: Run) -> Task:

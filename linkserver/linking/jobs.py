@@ -17,6 +17,7 @@ from linkserver.linking.counts import prepare_for_reading
 from linkserver.linking.execution import Execution, execution_of
 from linkserver.linking.inputs import snapshot
 from linkserver.linking.models import Linkage, Run
+from linkserver.linking.reuse import take_over
 from linkserver.linking.scores import store_scores
 
 pruner(storing.delete_old_runs)
@@ -33,6 +34,7 @@ class RunLinkage(JobKind):
         "analyse": _("Reading the records’ words"),
         "retrieve": _("Finding candidates"),
         "align": _("Comparing candidates"),
+        "amend": _("Comparing the records that changed"),
         "learn": _("Learning the collections’ vocabulary"),
         "realign": _("Comparing again with what was learned"),
         "resolve": _("Weighing the candidates"),
@@ -51,9 +53,9 @@ class RunLinkage(JobKind):
         # With the lock, each decision is either in the snapshot or sees that it needs another run.
         run.linkage = Linkage.objects.select_for_update(no_key=True).get(pk=run.linkage_id)
         snapshot(run)
-        last = run.linkage.run
-        reusable = self.reuses_alignments and last and last.fingerprint == run.fingerprint
-        run.features_job = last.features_job if last and reusable else self.job
+        run.features_job = self.job
+        if self.reuses_alignments:
+            take_over(run, run.linkage.run)
         run.started_at = timezone.now()
         run.save()
 
@@ -67,7 +69,7 @@ class RunLinkage(JobKind):
 
     def clean_up(self) -> None:
         if self.job.status == Status.SUCCEEDED:
-            discard_outputs(self.job, keep=self._execution.reusable)
+            discard_outputs(self.job, keep=[*self._execution.reusable, "amend"])
             execution_of.cache_clear()
         else:
             discard_outputs(self.job)

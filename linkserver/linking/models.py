@@ -77,8 +77,9 @@ class Run(models.Model):
     knowledge = ExactJSONField(null=True)  # it may be large, and is dropped when the job ends
     labels = ExactJSONField(null=True)
     version = models.IntegerField(default=0)  # the linkage's
-    fingerprint = models.CharField(blank=True)  # of all that the stages which use no labels depend on
+    fingerprint = models.CharField(blank=True)  # of all but the records that the stages without labels depend on
     features_job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")  # holds those stages' outputs
+    amended = models.BooleanField(db_default=False)  # some records have changed since then
     started_at = models.DateTimeField(null=True)
     published_at = models.DateTimeField(null=True)
     counts = models.JSONField(null=True)  # see `counts`

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from linkage_core.arrays import Arrays, concatenate, select
-from linkage_core.resolution.candidates import is_among, pair_keys
+from linkage_core.resolution.candidates import is_among, marked, pair_keys
 from linkage_core.task import Task
 from linkserver.decisions.selectors import Labels
 
@@ -24,7 +24,7 @@ def decide_despite(task: Task, scored: Arrays, decided: Labels) -> Arrays:
     blank = np.zeros(len(missed["left"]))
     pairs = concatenate([scored, missed | {"label": blank.astype(np.int8), "probability": blank, "match": blank > 0}])
     pairs = select(pairs, np.argsort(pair_keys(pairs), kind="stable"))
-    alone = np.isin(task.other.ids, decided["right_no_partner"])
+    alone = marked(task.other, decided["right_no_partner"])
     label = np.where((pairs["label"] < 0) & alone[pairs["right"]], np.int8(0), pairs["label"])
     label[np.searchsorted(pair_keys(pairs), pair_keys(task.labelled))] = task.labelled["label"]
     return decide(task, pairs | {"label": label})

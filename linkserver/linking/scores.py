@@ -9,7 +9,7 @@ from django.db import connection
 from linkage_core.arrays import select
 from linkage_core.pipeline import rows_of
 from linkserver.database import copy_rows
-from linkserver.datasets.selectors import stored_table
+from linkserver.datasets.stored_tables import stored_table
 from linkserver.linking.evidence import pack
 from linkserver.linking.execution import Execution
 
@@ -29,21 +29,17 @@ Pair = tuple[int, int]
 
 def store_scores(execution: Execution, chunk: int) -> None:
     """Those of one chunk of left records, inside a transaction."""
-    run, task = execution.run, execution.task
+    run = execution.run
     listed = select(execution["decide"], rows_of(execution["decide"], execution.chunks[chunk]))
-    left, right = (
-        [keys[table.ids[at]] for at in listed[side].tolist()]
-        for side, table, keys in [
-            ("left", task.left, stored_table(run.linkage.left).keys),
-            ("right", task.other, stored_table(run.linkage.other).keys),
-        ]
-    )
+    left = stored_table(run.linkage.left).keys[listed["left"]].tolist()
+    right = stored_table(run.linkage.other).keys[listed["right"]].tolist()
     pairs, known = list(zip(left, right, strict=True)), {}
     if earlier := execution.explained_alike:
         # A pair that a decision added to that run has no evidence yet.
         explained = "SELECT left_id, right_id, link_id, evidence FROM linking_score WHERE run_id = %s AND evidence > ''"
         known = {row[:2]: row[2:] for row in _of_records(left, explained, earlier.pk)}
-    if new := [at for at, pair in enumerate(pairs) if pair not in known]:
+    changed = execution.changed(listed).tolist()
+    if new := [at for at, pair in enumerate(pairs) if changed[at] or pair not in known]:
         evidence = pack(execution.evidence(select(listed, np.array(new)), chunk), len(new))
         links = _links(run.linkage_id, [pairs[at] for at in new])
         known |= {pairs[at]: (links[pairs[at]], packed) for at, packed in zip(new, evidence, strict=True)}

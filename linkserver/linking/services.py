@@ -10,11 +10,11 @@ from linkage_core.errors import InputError, gettext_noop
 from linkserver.accounts.permissions import require
 from linkserver.datasets.models import Dataset, Record
 from linkserver.jobs.models import Job, Status
-from linkserver.jobs.outputs import discard_outputs
 from linkserver.jobs.services import end_job, hasten, postpone, start_job
 from linkserver.linking.configuration import configure
 from linkserver.linking.jobs import Refit, RunLinkage
 from linkserver.linking.models import Linkage
+from linkserver.linking.reuse import release
 from linkserver.linking.selectors import active_runs
 from linkserver.linking.storing import list_decided_pairs
 
@@ -90,8 +90,8 @@ def discard_linkage(linkage: Linkage) -> None:
     """The calling service has checked permission, asked the user and locked the row."""
     for run in active_runs(linkage):
         end_job(run.job, Status.CANCELLED)
-    if linkage.run and linkage.run.features_job:
-        discard_outputs(linkage.run.features_job)
+    if linkage.run:
+        release(linkage.run)
     linkage.delete()
 
 

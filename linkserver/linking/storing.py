@@ -10,21 +10,21 @@ from django.db.models.functions import Greatest, Now
 from linkage_core.links import clusters
 from linkserver.database import copy_rows
 from linkserver.datasets.models import Record
-from linkserver.datasets.selectors import stored_table
+from linkserver.datasets.stored_tables import stored_table
 from linkserver.decisions.models import Verdict
 from linkserver.decisions.selectors import standings
 from linkserver.jobs.models import ACTIVE
-from linkserver.jobs.outputs import discard_outputs
 from linkserver.linking.clusters import store_clusters
 from linkserver.linking.execution import Execution
 from linkserver.linking.models import LearnedTerm, Link, Linkage, NoCandidate, Publication, Run, Score
+from linkserver.linking.reuse import release
 
 KEPT_FOR_PAGES = timedelta(minutes=5)  # for a request that is still reading a run that has been replaced
 KEPT_FOR_CURSORS = timedelta(hours=1)
 
 
 def store_without_candidates(run: Run, reasons: Mapping[str, str]) -> None:
-    keys = stored_table(run.linkage.left).keys
+    keys = stored_table(run.linkage.left).keys_by_id() if reasons else {}
     rows = ((run.pk, keys[source_id], reason) for source_id, reason in reasons.items())
     copy_rows(NoCandidate._meta.db_table, {"run_id": "bigint", "record_id": "bigint", "reason": "text"}, rows)
 
@@ -33,7 +33,7 @@ def store_findings(execution: Execution) -> None:
     """What belongs to the linkage and not to one run, so it is stored in the transaction that publishes the run."""
     linkage = execution.run.linkage
     if linkage.right is None and not _regrouped_during(execution.run):
-        keys = stored_table(linkage.left).keys
+        keys = stored_table(linkage.left).keys_by_id()
         store_clusters(linkage, [[keys[id_] for id_ in ids] for ids in clusters(execution.task, execution)])
     linkage.learned_terms.all().delete()
     if "learn" in execution:
@@ -51,8 +51,8 @@ def _regrouped_during(run: Run) -> bool:
 
 def publish(run: Run) -> None:
     linkage = Linkage.objects.select_for_update(no_key=True).get(pk=run.linkage_id)
-    if linkage.run and linkage.run.features_job and linkage.run.features_job_id != run.features_job_id:
-        discard_outputs(linkage.run.features_job)
+    if linkage.run:
+        release(linkage.run, run)
     keep(Run.objects.filter(pk=linkage.run_id or 0), KEPT_FOR_PAGES)
     Run.objects.filter(pk=run.pk).update(published_at=Now())
     linkage.run = run

@@ -16,7 +16,7 @@ from linkage_core.matching.records import lone_record
 from linkage_core.task import Artist, GlossaryEntry, Settings
 from linkserver.accounts.permissions import require
 from linkserver.datasets.models import Dataset
-from linkserver.datasets.selectors import stored_table
+from linkserver.datasets.stored_tables import stored_table
 from linkserver.training.models import TrainedModel
 from linkserver.vocabulary.selectors import authority_list, glossary, lists_version
 from linkserver.web.errors import Conflict

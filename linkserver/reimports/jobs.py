@@ -13,7 +13,8 @@ from linkserver.blobs import storage
 from linkserver.blobs.models import Blob
 from linkserver.database import copy_rows, to_json
 from linkserver.datasets.models import Dataset
-from linkserver.datasets.selectors import addresses_among, load_table
+from linkserver.datasets.selectors import addresses_among
+from linkserver.datasets.stored_tables import load_table
 from linkserver.jobs.kinds import JobKind, Retry, Stage, register
 from linkserver.jobs.models import Status
 from linkserver.linking.services import take_in_export
@@ -61,12 +62,12 @@ class Compare(ReimportJob):
         dataset, arguments = self._reimport().dataset, self.job.arguments
         grid = read_grid(storage.read(Blob.objects.get(pk=arguments["upload"])), ReadOptions(**arguments["options"]))
         self.report(0.3)
-        old, keys = load_table(dataset, dataset.records.all())
+        old = load_table(dataset, dataset.records.all())
         retired = set(dataset.records.filter(retired=True).values_list("source_id", flat=True))
-        comparison = Comparison(old, retired, grid)
+        comparison = Comparison(old.table, retired, grid)
         changes = sorted(comparison.changes(), key=lambda change: change.id)
         self.report(0.7)
-        reimport = self._reimport(lock=True)
+        reimport, keys = self._reimport(lock=True), old.keys_by_id()
         rows = (
             (reimport.pk, keys.get(id_), kind, id_, to_json(cells), retired, to_json(differences), matters)
             for kind, id_, cells, retired, differences, matters in changes

@@ -10,7 +10,7 @@ from linkage_core.errors import InputError, gettext_noop
 from linkage_core.task import Task
 from linkserver.blobs.storage import open_arrays, read, store_arrays
 from linkserver.datasets.models import Dataset
-from linkserver.datasets.selectors import stored_table
+from linkserver.datasets.stored_tables import stored_table
 from linkserver.decisions.selectors import labels
 from linkserver.embeddings.models import Mapping, Vectors
 from linkserver.jobs.kinds import Stage, register
