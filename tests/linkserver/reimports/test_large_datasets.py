@@ -4,7 +4,7 @@ from linkage_core.methods.amending import FEWEST_RECORDS
 from linkserver.blobs.models import Blob
 from linkserver.datasets.stored_tables import load_table
 from linkserver.linking.models import Linkage
-from tests.linkserver.test_reimports import apply, compare, settle
+from tests.linkserver.reimports.test_reimports import apply, compare, settle
 
 
 def as_file(titles):
