@@ -1,12 +1,18 @@
 """Fills a server's empty database with a published run that no pipeline made, and some decisions on it.
 
-LINKSERVER_HOME=… python -m benchmarks.made_up_run RECORDS links|duplicates
+LINKSERVER_HOME=… python -m benchmarks.made_up_run RECORDS links|duplicates|accepted
+
+`accepted` is `links` with two records in five accepted in bulk.
 """
 
 import os
 import sys
+from uuid import uuid4
 
 import django
+import numpy as np
+
+from tests.linkserver.serving import eventually
 
 CANDIDATES = 10
 # As many at every size, so that two sizes differ only in their links: eight on each of 250 records.
@@ -49,19 +55,23 @@ SELECT %(linkage)s, unnest(ARRAY[left_id, right_id]), left_id, true FROM linking
 """
 
 
-def fill(records: int, within: bool) -> None:
+def fill(records: int, kind: str) -> None:
     from django.contrib.auth.models import User
     from django.db import connection
     from django.utils.timezone import now
 
+    from linkserver.database import analyse
+    from linkserver.datasets.indexing import index_datasets
     from linkserver.datasets.models import Dataset
-    from linkserver.decisions.models import Decision, Standing, Verdict
-    from linkserver.jobs.models import Job, Status
+    from linkserver.decisions.batches import Entry, append_entries
+    from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
+    from linkserver.jobs.models import ACTIVE, Job, Status
     from linkserver.linking import storing
     from linkserver.linking.counts import prepare_for_reading
     from linkserver.linking.models import Linkage, Run
+    from linkserver.linking.selectors import likely_links
 
-    user, execute = User.objects.get(), connection.cursor().execute
+    user, execute, within = User.objects.get(), connection.cursor().execute, kind == "duplicates"
 
     def job(kind: str, **arguments: int) -> Job:
         ended = {"status": Status.SUCCEEDED, "progress": 1, "ended_at": now()}
@@ -93,14 +103,21 @@ def fill(records: int, within: bool) -> None:
         for score in decided.filter(rank__lte=DECIDED_RANKS)
     )
     Standing.save_all(row for decision in decisions for row in Standing.of(decision))
-    prepare_for_reading(run)
+    Standing.objects.filter(decision__in=decisions[-50:]).update(outdated=True)
+    if kind == "accepted":
+        linkage.run, said = run, (linkage.left_id, linkage.other.pk, Verdict.ACCEPT, uuid4(), BatchKind.BULK)
+        likely = likely_links(linkage).filter(percent__gte=90).values_list("left", "right")
+        append_entries(user, [Entry(*pair, *said) for pair in likely])
+    analyse(Decision, Standing)
+    prepare_for_reading(run, *np.array(run.scores.values_list("left", "probability")).T)
     with django.db.transaction.atomic():
         storing.publish(run)
-    Standing.objects.filter(decision__in=decisions[-50:]).update(outdated=True)
+    index_datasets()
+    eventually(lambda: not Job.objects.filter(status__in=ACTIVE).exists())
     execute("VACUUM ANALYZE")  # as PostgreSQL does by itself within minutes of a run
 
 
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "linkserver.settings"
     django.setup()
-    fill(int(sys.argv[1]), sys.argv[2] == "duplicates")
+    fill(int(sys.argv[1]), sys.argv[2])

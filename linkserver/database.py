@@ -4,8 +4,11 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from django.contrib.postgres.expressions import ArraySubquery
+from django.contrib.postgres.fields import ArrayField
 from django.db import connection, models
+from django.db.models.functions import Cast
 
 
 def copy_rows(table: str, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> None:
@@ -26,10 +29,18 @@ def analyse(*tables: type[models.Model]) -> None:
 
 def among(field: str, few: models.QuerySet[Any]) -> models.Q:
     """As `field__in`, but the subquery runs first and an index is searched for each of its rows, even under an OR."""
-    operands = models.F(field), ArraySubquery(few)
-    return models.Q(
-        models.Func(*operands, template="%(expressions)s)", arg_joiner=" = ANY(", output_field=models.BooleanField())
-    )
+    return _any(field, ArraySubquery(few))
+
+
+def one_of(field: str, keys: np.ndarray) -> models.Q:
+    """As `field__in`, without the ORM and psycopg each looking at thousands of numbers."""
+    literal = models.Value(f"{{{','.join(map(str, keys.tolist()))}}}")
+    return _any(field, Cast(literal, ArrayField(models.BigIntegerField())))
+
+
+def _any(field: str, array: Cast | ArraySubquery) -> models.Q:
+    shape = {"template": "%(expressions)s)", "arg_joiner": " = ANY("}
+    return models.Q(models.Func(models.F(field), array, output_field=models.BooleanField(), **shape))
 
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode

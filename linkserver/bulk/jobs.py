@@ -19,6 +19,7 @@ from linkserver.jobs.kinds import JobKind, Stage, register
 from linkserver.linking.models import Linkage
 from linkserver.linking.selectors import PROPOSED
 from linkserver.linking.services import take_in_decision
+from linkserver.linking.summaries import Summaries
 from linkserver.web.errors import Conflict
 
 LINKS_PER_CHUNK = 2500
@@ -51,6 +52,7 @@ class BatchJob(JobKind):
         """Once, however far it came: a refit after each chunk would be out of date before it ended."""
         for linkage in Linkage.objects.filter(pk=self.job.arguments["linkage"]):
             analyse(Decision, Standing)
+            Summaries(linkage).make_all()
             take_in_decision(self.job.created_by, linkage, [])
 
     def url(self) -> str:

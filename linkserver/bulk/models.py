@@ -52,3 +52,4 @@ class DrawnLink(models.Model):
 
     class Meta:
         default_permissions = ()
+        indexes = (models.Index(fields=["acceptance", "left"], name="drawn_links_by_record"),)

@@ -1,20 +1,32 @@
 from collections import Counter
-from datetime import datetime
 from typing import Any, NamedTuple
-from uuid import UUID
 
-from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Value
-from django.db.models.functions import Coalesce, NullIf
+from django.db.models import Count, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from linkage_core.evaluation.audit import Interval, precision_of_rest
 from linkserver.bulk.models import Acceptance, DrawnLink
-from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
+from linkserver.database import among
+from linkserver.decisions.models import BatchKind, Decision, Verdict
 from linkserver.decisions.selectors import history
-from linkserver.linking.counts import PERCENT, counts_of
+from linkserver.linking import summaries
 from linkserver.linking.models import Linkage
-from linkserver.linking.selectors import PROPOSED, STATUSES, proposing, scores, touched, with_decisions
+from linkserver.linking.selectors import PROPOSED, STATUSES, touched, with_decisions
 
 THRESHOLDS = range(50, 100)  # percent
+# It leaps from each batch to the next along an index, where DISTINCT would read every decision.
+_FIRST_OF_EACH_BATCH = """
+WITH RECURSIVE bulk AS NOT MATERIALIZED (
+    SELECT batch, left_dataset_id AS a, right_dataset_id AS b, id FROM decisions_decision WHERE batch_kind = 'bulk'
+), first AS (
+    (SELECT * FROM bulk ORDER BY batch, a, b, id LIMIT 1)
+    UNION ALL
+    SELECT next.* FROM first, LATERAL (
+        SELECT * FROM bulk WHERE (batch, a, b) > (first.batch, first.a, first.b) ORDER BY batch, a, b, id LIMIT 1
+    ) AS next
+)
+SELECT id FROM first
+"""
 
 
 class Audit(NamedTuple):
@@ -26,29 +38,15 @@ class Audit(NamedTuple):
 
 
 class PastBatch(NamedTuple):
-    batch: UUID
-    by: str
-    at: datetime
+    first: Decision
     in_force: int
     acceptance: Acceptance | None  # none if the decisions were imported, or made in another linkage
 
 
-def likely_links(linkage: Linkage) -> QuerySet[Any]:
-    """The undecided matches, each with its `percent`."""
-    return _matches(linkage).filter(status=PROPOSED, left__retired=False, right__retired=False)
-
-
 def histogram(linkage: Linkage) -> dict[int, int]:
-    """Of `likely_links`: the run's matches, less the few that are decided or have lost a record."""
-    left, right = (dataset.records.retired().values("pk") for dataset in (linkage.left, linkage.other))
-    affected = _matches(linkage).filter(left__in=touched(linkage).union(left, proposing(linkage, right)))
-    gone = affected.filter(~Q(status=PROPOSED) | Q(left__in=left) | Q(right__in=right))
-    matches, less = counts_of(linkage)["matches"], dict(gone.values_list("percent").annotate(Count("left")))
-    return {percent: max(matches[percent] - less.get(percent, 0), 0) for percent in THRESHOLDS}
-
-
-def _matches(linkage: Linkage) -> QuerySet[Any]:
-    return scores(linkage, linkage.run_id).filter(match=True).annotate(percent=PERCENT).order_by()
+    """How many undecided matches there are at each percent."""
+    counts = summaries.Summaries(linkage).counts(summaries.likely)
+    return {percent: counts.get(str(percent), 0) for percent in THRESHOLDS}
 
 
 def open_acceptance(linkage: Linkage) -> Acceptance | None:
@@ -67,17 +65,19 @@ def sample(acceptance: Acceptance) -> QuerySet[Any]:
 
 def audit(acceptance: Acceptance) -> Audit | None:
     """None while a link of the sample lacks an answer. “Related” and “no partner” count as wrong."""
-    links = drawn_links(acceptance).annotate(sampled=Q(place__lte=acceptance.sample_size)).order_by()
+    # Every link was undecided when it was drawn, so only the sample and those decided on since need reading.
+    in_sample = Q(place__lte=acceptance.sample_size)
+    since = among("left", touched(acceptance.linkage, decision__created_at__gte=acceptance.created_at))
+    links = drawn_links(acceptance).filter(in_sample | since).annotate(sampled=in_sample).order_by()
     counts: Counter[str] = Counter()
     for sampled, status, in_bulk, count in links.values_list("sampled", "status", "in_bulk").annotate(Count("place")):
-        if status == PROPOSED:
-            counts["waiting"] += count
-        elif not in_bulk:
+        counts["decided"] += count * (status != PROPOSED)
+        if status != PROPOSED and not in_bulk:
             wrong = count * (status != STATUSES[Verdict.ACCEPT])
             counts.update(checked=count, wrong=wrong, sampled=count * sampled, wrong_in_sample=wrong * sampled)
     if counts["sampled"] < acceptance.sample_size:
         return None
-    waiting = counts.pop("waiting", 0)
+    waiting = acceptance.size - counts.pop("decided")
     interval = precision_of_rest(acceptance.size, **counts) if waiting else None
     return Audit(counts["sampled"] - counts["wrong_in_sample"], waiting, interval)
 
@@ -88,11 +88,8 @@ def bulk_decisions(linkage: Linkage) -> QuerySet[Decision]:
 
 def past_batches(linkage: Linkage) -> list[PastBatch]:
     """The newest first. They are read from the decisions, which outlast linkages and travel between servers."""
-    batches = bulk_decisions(linkage).values_list("batch")
-    batches = batches.annotate(
-        by=Min(Coalesce(NullIf("original_user", Value("")), "user__username")),
-        at=Min(Coalesce("original_time", "created_at")),
-        in_force=Count("pk", filter=Exists(Standing.objects.filter(decision=OuterRef("pk")))),
-    )
+    firsts = bulk_decisions(linkage).filter(pk__in=RawSQL(_FIRST_OF_EACH_BATCH, [])).select_related("user")
+    in_force = summaries.Summaries(linkage).counts(summaries.in_bulk)
     acceptances: dict[Any, Acceptance] = {one.batch: one for one in linkage.acceptances.all()}
-    return [PastBatch._make((*row, acceptances.get(row[0]))) for row in batches.order_by("-at")]
+    newest_first = {first.batch: first for first in sorted(firsts, key=lambda first: first.decided_at, reverse=True)}
+    return [PastBatch(first, in_force.get(str(key), 0), acceptances.get(key)) for key, first in newest_first.items()]

@@ -7,12 +7,13 @@ from linkage_core.errors import InputError, gettext_noop
 from linkserver.accounts.permissions import require
 from linkserver.bulk.jobs import AcceptInBulk, UndoBatch, require_audit
 from linkserver.bulk.models import Acceptance, DrawnLink
-from linkserver.bulk.selectors import THRESHOLDS, bulk_decisions, likely_links, open_acceptance
+from linkserver.bulk.selectors import THRESHOLDS, bulk_decisions, open_acceptance
 from linkserver.database import analyse
 from linkserver.decisions.batches import still_in_force
 from linkserver.jobs.models import Job
 from linkserver.jobs.services import start_job
 from linkserver.linking.models import Linkage
+from linkserver.linking.selectors import likely_links
 from linkserver.web.errors import Conflict
 
 # The size is chosen beforehand: a sample that grew until it looked good would promise more than it shows.

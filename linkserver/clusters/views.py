@@ -9,7 +9,7 @@ from linkserver.accounts.permissions import acting_user, require
 from linkserver.clusters import selectors, services
 from linkserver.clusters.models import Regrouping
 from linkserver.datasets.paging import search_words
-from linkserver.datasets.selectors import search
+from linkserver.datasets.searching import first_found, search
 from linkserver.linking.clusters import cluster_page
 from linkserver.linking.models import Linkage
 from linkserver.linking.views import viewed_linkage
@@ -29,7 +29,7 @@ class SeenForm(forms.Form):
 def clusters(request: HttpRequest, linkage_id: int) -> HttpResponse:
     linkage = viewed_linkage(request, linkage_id)
     words, after = search_words(request.GET), request.GET.get("after", "")[:9]
-    holding = search(linkage.left.records.current(), words) if words else None
+    holding = search(linkage.left, linkage.left.records.current(), words) if words else None
     found, following = cluster_page(linkage, int(after) if after.isdecimal() else 0, CLUSTERS_PER_PAGE, holding)
     changes = selectors.regroupings(linkage)[:CHANGES_SHOWN]
     context = {"clusters": found, "after": following, "changes": changes}
@@ -54,8 +54,8 @@ def cluster(request: HttpRequest, linkage_id: int, record_id: int) -> HttpRespon
         raise Http404
     members = {record.pk for record in groups[0]}
     if words := search_words(request.GET):
-        others = search(linkage.left.records.current().exclude(pk__in=members), words).order_by("source_id")
-        near = list(others.values_list("pk", flat=True)[:FOUND])
+        others = linkage.left.records.current().exclude(pk__in=members)
+        near = [record.pk for record in first_found(linkage.left, others, words, FOUND)]
     else:
         near = selectors.neighbours(linkage, members, SUGGESTED)
     places = {key: place for place, key in enumerate(near)}

@@ -19,9 +19,9 @@ WITH RECURSIVE reached (id) AS (
     JOIN decisions_standing ON record_id = reached.id AND verdict = 'accept'
     JOIN datasets_record AS partner ON partner.id = partner_id AND NOT partner.retired
 )
-SELECT record_id, partner_id, record_dataset_id, partner_dataset_id, decision_id FROM reached
-JOIN decisions_standing ON record_id = reached.id AND verdict = 'accept'
+SELECT record_id, partner_id, record_dataset_id, partner_dataset_id, decision_id FROM decisions_standing
 JOIN datasets_record AS partner ON partner.id = partner_id AND NOT partner.retired
+WHERE record_id = ANY(ARRAY(SELECT id FROM reached)) AND verdict = 'accept'
 ORDER BY decision_id
 """
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from linkserver.datasets.models import Dataset, Upload
 from linkserver.jobs.models import ACTIVE
 from linkserver.linking.models import Linkage
-from linkserver.linking.selectors import Tally
+from linkserver.linking.tally import Tally
 from linkserver.reimports.models import Reimport
 
 OF_EACH_KIND = 3

@@ -10,7 +10,7 @@ from linkserver.datasets.models import Dataset
 from linkserver.jobs.kinds import kind_of
 from linkserver.jobs.models import ACTIVE, Job
 from linkserver.linking.models import Linkage
-from linkserver.linking.selectors import Tally
+from linkserver.linking.tally import Tally
 from linkserver.web.pages import page
 
 SHOWN = 6

@@ -32,7 +32,7 @@ class DatasetAdmin(ServiceAdmin):
     def show(self, request: HttpRequest, row: Dataset) -> HttpResponse:
         if row.imported_at is None:
             return redirect(row.job)
-        listed = record_page(request, row.records.current())
+        listed = record_page(request, row, row.records.current())
         shown = _columns_to_show(row, listed.records)
         return page(
             request,

@@ -122,6 +122,17 @@ class Record(models.Model):
         return web_address(self.by_column(dataset).get(dataset.page_column or "", ""))
 
 
+class Index(models.Model):
+    """Which job's output speeds up reading a dataset, once that job has succeeded. See `indexing`."""
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, primary_key=True)
+    version = models.IntegerField()  # the dataset's
+    job = models.OneToOneField(Job, models.PROTECT)
+
+    class Meta:
+        default_permissions = ()
+
+
 class Upload(models.Model):
     """A file that is not a dataset yet. It goes with its blob: once it is imported, discarded or abandoned."""
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from linkserver.datasets.models import Record
-from linkserver.datasets.selectors import search
+from linkserver.datasets.models import Dataset, Record
+from linkserver.datasets.searching import first_found
 
 RECORDS_PER_PAGE = 50
 
@@ -22,9 +22,9 @@ def search_words(asked: Mapping[str, object]) -> str:
     return str(asked.get("q", "")).replace("\x00", "").strip()
 
 
-def record_page(request: HttpRequest, records: QuerySet[Record]) -> RecordPage:
+def record_page(request: HttpRequest, dataset: Dataset, records: QuerySet[Record]) -> RecordPage:
     """It reads `q` and `after` from the address."""
     words, after = search_words(request.GET), request.GET.get("after", "").replace("\x00", "")
-    found = list(search(records, words).filter(source_id__gt=after).order_by("source_id")[: RECORDS_PER_PAGE + 1])
+    found = first_found(dataset, records, words, RECORDS_PER_PAGE + 1, after)
     shown = found[:RECORDS_PER_PAGE]
     return RecordPage(shown, shown[-1].source_id if len(found) > len(shown) else None)

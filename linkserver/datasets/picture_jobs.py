@@ -24,6 +24,7 @@ class AddPictures(JobKind):
 
     name = "add-pictures"
     title = _("Adding pictures")
+    result_permission = "datasets.change_dataset"
     stage_titles = {"unpack": _("Unpacking the pictures"), "show": _("Finding each record’s picture")}
 
     def stages(self) -> list[Stage]:

@@ -1,10 +1,9 @@
 from typing import Any
 
-from django.db.models import QuerySet, Subquery
 from rest_framework import serializers
 
 from linkserver.datasets.models import Dataset, Record
-from linkserver.datasets.selectors import search
+from linkserver.datasets.searching import first_found
 from linkserver.web.paging import PageQuery, Rows
 from linkserver.web.rest import found
 
@@ -33,11 +32,8 @@ class Records(Rows):
     list_query = RecordQuery
     view_permission = "datasets.view_dataset"
 
-    def after(self, cursor: int, rows: QuerySet[Record]) -> QuerySet[Record]:
+    def listed(self, cursor: int, count: int, **lookups: Any) -> list[Record]:
         """In the order of the dataset's own index. By key, the first page would pass the earlier datasets."""
-        last = Subquery(Record.objects.filter(pk=cursor).values("source_id"))
-        return (rows.filter(source_id__gt=last) if cursor else rows).order_by("source_id")
-
-    def filtered(self, **lookups: Any) -> QuerySet[Record]:
-        records = found(Dataset.objects.all(), lookups.pop("dataset")).records.all()
-        return search(records, lookups.pop("q", "")).filter(**lookups)
+        dataset, words = found(Dataset.objects.all(), lookups.pop("dataset")), lookups.pop("q", "")
+        after = dataset.records.filter(pk=cursor).values_list("source_id", flat=True).first() if cursor else ""
+        return [] if after is None else first_found(dataset, dataset.records.filter(**lookups), words, count, after)

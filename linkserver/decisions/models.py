@@ -66,7 +66,12 @@ class Decision(models.Model):
                 name="a_batch_has_a_kind",
             ),
         )
-        indexes = (models.Index(fields=["batch", "id"], condition=Q(batch__isnull=False), name="batches"),)
+        indexes = (
+            models.Index(fields=["batch", "id"], condition=Q(batch__isnull=False), name="batches"),
+            models.Index(fields=["created_at"], name="decisions_by_time"),
+            models.Index(fields=["verdict"], name="decisions_by_verdict"),
+            models.Index(fields=["batch_kind", "batch", "left_dataset", "right_dataset", "id"], name="batches_by_kind"),
+        )
 
     def __str__(self) -> str:
         return self.get_verdict_display()
@@ -82,6 +87,9 @@ class Decision(models.Model):
     @property
     def in_bulk(self) -> bool:
         return self.batch_kind == BatchKind.BULK
+
+
+BETWEEN = "record_dataset", "partner_dataset"
 
 
 class Standing(models.Model):
@@ -100,7 +108,11 @@ class Standing(models.Model):
 
     class Meta:
         default_permissions = ()
-        indexes = (models.Index(fields=["record_dataset", "partner_dataset"], name="standings_between"),)
+        indexes = (
+            models.Index(fields=[*BETWEEN, "decision"], name="standings_by_age"),
+            models.Index(fields=["verdict", *BETWEEN, "record"], name="standings_by_verdict"),
+            models.Index(fields=[*BETWEEN, "record"], condition=Q(outdated=True), name="outdated_standings"),
+        )
         constraints = (
             models.UniqueConstraint(
                 fields=["record", "partner_dataset", "partner"], nulls_distinct=False, name="one_standing_per_pair"

@@ -17,7 +17,7 @@ from linkserver.exports.choices import FORMATS, SIDES, Choices
 from linkserver.exports.downloads import export
 from linkserver.exports.importing import import_decisions
 from linkserver.linking.models import Linkage
-from linkserver.linking.selectors import Tally
+from linkserver.linking.tally import Tally
 from linkserver.linking.views import viewed_linkage
 from linkserver.web.errors import translated
 from linkserver.web.fields import file_field, text_field, tick_field

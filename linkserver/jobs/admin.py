@@ -40,7 +40,8 @@ class JobAdmin(ReadOnlyAdmin):
         if request.method == "POST":
             cancel_job(user, row)
             return redirect(row)
-        result = kind.url() if row.status == Status.SUCCEEDED else None
+        url = kind.url() if user.has_perm(kind.result_permission) else None
+        result = url if row.status == Status.SUCCEEDED else None
         if "HX-Request" in request.headers and not row.active:
             return leave_for(request, result or row)
         return page(
@@ -54,6 +55,6 @@ class JobAdmin(ReadOnlyAdmin):
             minutes_left=minutes_left(row),
             may_retry=may_retry(user, row),
             result=result,
-            onward=kind.url() if result or may_cancel(user, row) else None,
+            onward=url if result or may_cancel(user, row) else None,
             may_cancel=may_cancel(user, row),
         )

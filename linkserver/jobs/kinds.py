@@ -47,6 +47,7 @@ class JobKind(ABC):
     title: ClassVar["StrOrPromise"]
     stage_titles: ClassVar[Mapping[str, "StrOrPromise"]] = {}
     kept_for: ClassVar[timedelta] = timedelta(days=90)  # after it ends, and for as long as anything refers to it
+    result_permission: ClassVar[str] = "jobs.view_job"  # to be sent to its `url`
 
     def __init__(self, job: Job) -> None:
         self.job = job

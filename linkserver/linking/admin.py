@@ -11,8 +11,8 @@ from linkserver.datasets.paging import record_page
 from linkserver.linking.forms import LinkageForm
 from linkserver.linking.models import Linkage, NoCandidate
 from linkserver.linking.overview import overview
-from linkserver.linking.selectors import Tally
 from linkserver.linking.services import run_again, start_linkage
+from linkserver.linking.tally import Tally
 from linkserver.web.pages import ServiceAdmin, form_page, page
 
 
@@ -46,10 +46,10 @@ class LinkageAdmin(ServiceAdmin):
             return redirect(job)
         tally, records = Tally(row), row.left.records.current()
         if outdated := "outdated" in request.GET:
-            records = row.left.records.filter(pk__in=tally.decided.filter(outdated=True).values("record"))
+            records = row.left.records.filter(pk__in=tally.in_doubt)
         if without_candidates := "without_candidates" in request.GET:
             records = records.filter(pk__in=NoCandidate.objects.filter(run=row.run_id or 0).values("record"))
-        listed = record_page(request, records)
+        listed = record_page(request, row.left, records)
         return page(
             request,
             "linking/linkage.html",

@@ -1,16 +1,16 @@
 """What pages say about a whole run. Counting reads every score, so it is done once and kept with the run."""
 
+from copy import copy
 from typing import TypedDict
 
-from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import F, IntegerField
-from django.db.models.functions import Cast, Floor, Least
+import numpy as np
 
 from linkserver.database import analyse
 from linkserver.linking.models import Link, Linkage, NoCandidate, Run, Score
+from linkserver.linking.stretches import store_stretches
+from linkserver.linking.summaries import Summaries
 
-PERCENT = Least(Cast(Floor(F("probability") * 100), IntegerField()), 99)
-RECORDS_WORTH_ANALYSING = 10_000
+LARGE = 10_000  # left records
 
 
 class Counts(TypedDict):
@@ -18,7 +18,6 @@ class Counts(TypedDict):
 
     matched: int  # left records that have a match. Among duplicates, both records of one
     without_candidates: int
-    matches: list[int]  # how many there are at each PERCENT
 
 
 def counts_of(linkage: Linkage) -> Counts:
@@ -27,21 +26,21 @@ def counts_of(linkage: Linkage) -> Counts:
     return Run.objects.filter(pk=run).values_list("counts", flat=True).first() or _count(linkage, run)
 
 
-def prepare_for_reading(run: Run) -> None:
-    """Once its scores are stored, and before the linkage is locked."""
-    if run.linkage.left.record_count >= RECORDS_WORTH_ANALYSING:
+def prepare_for_reading(run: Run, left: np.ndarray, probability: np.ndarray) -> None:
+    """Once its scores are stored, and before the linkage is locked. The arrays are for `store_stretches`."""
+    if run.linkage.left.record_count >= LARGE:
         analyse(Score, Link, NoCandidate)
+        store_stretches(run, left, probability)
+        as_published = copy(run.linkage)
+        as_published.run = run
+        Summaries(as_published).make_all()
     _count(run.linkage, run.pk)
 
 
 def _count(linkage: Linkage, run: int) -> Counts:
-    found = Score.objects.filter(run=run, match=True).values_list(PERCENT)
-    matched: set[int] = set()
-    matches = [0] * 100
-    for percent, left, right in found.annotate(lefts=ArrayAgg("left"), rights=ArrayAgg("right")):
-        matches[percent] = len(left)
-        matched.update(left, () if linkage.right_id else right)
-    missing = NoCandidate.objects.filter(run=run).count()
-    counts = Counts(matched=len(matched), without_candidates=missing, matches=matches)
+    matches = Score.objects.filter(run=run, match=True)
+    left = matches.values("left")
+    matched = left.distinct() if linkage.right_id else left.union(matches.values("right"))
+    counts = Counts(matched=matched.count(), without_candidates=NoCandidate.objects.filter(run=run).count())
     Run.objects.filter(pk=run).update(counts=counts)
     return counts

@@ -8,6 +8,7 @@ from linkage_core import pipeline
 from linkage_core.arrays import Arrays
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.links import without_candidates
+from linkserver.datasets.stored_tables import stored_table
 from linkserver.jobs.kinds import JobKind, Retry, Stage, register
 from linkserver.jobs.models import Status
 from linkserver.jobs.outputs import discard_outputs
@@ -100,7 +101,8 @@ class RunLinkage(JobKind):
     def _publish(self, _: int) -> None:
         execution = self._execution.at("publish")
         storing.store_without_candidates(execution.run, without_candidates(execution.task, execution))
-        prepare_for_reading(execution.run)
+        listed, keys = execution["decide"], stored_table(execution.run.linkage.left).keys
+        prepare_for_reading(execution.run, keys[listed["left"]], listed["probability"])
         storing.store_findings(execution)
         storing.publish(execution.run)
         self.log(

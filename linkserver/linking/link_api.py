@@ -1,7 +1,5 @@
-from datetime import datetime
 from typing import Any
 
-from django.db.models import Q, QuerySet, Subquery
 from django.http import Http404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -10,17 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from linkage_core.errors import gettext_noop
-from linkserver.datasets.models import Dataset
-from linkserver.decisions.models import Verdict
-from linkserver.linking.models import PLAUSIBLE, Link, Linkage, Publication, Score
+from linkserver.linking.link_filters import filtered
+from linkserver.linking.link_orders import ORDERS
+from linkserver.linking.models import Link, Linkage
 from linkserver.linking.selectors import (
     PROPOSED,
     STATUSES,
-    on_the_right,
     readable_run,
-    scores,
-    touched,
-    with_change_times,
 )
 from linkserver.linking.storing import KEPT_FOR_CURSORS, keep
 from linkserver.web.errors import Gone
@@ -28,8 +22,6 @@ from linkserver.web.paging import Endpoint, PageQuery, page
 from linkserver.web.rest import EvidenceSerializer, Fields, Probability, found, query_of
 
 ALL_STATUSES = [PROPOSED, *STATUSES.values()]
-ORDERS = {"record": ("left_id", "rank"), "probability": ("-probability", "left_id", "rank")}
-PARTS = {"record": [Q()], "probability": [Q(probability__gte=PLAUSIBLE), Q(probability__lt=PLAUSIBLE)]}  # as indexed
 
 
 class LinkSerializer(Fields):
@@ -82,11 +74,11 @@ class Links(Endpoint):
         linkage = found(Linkage.objects.select_related("left", "right"), asked.pop("linkage"))
         cursor, limit, order = asked.pop("cursor", None), asked.pop("limit"), asked.pop("order")
         run, *last = map(int, cursor.split("-")) if cursor else [linkage.run_id or 0]
-        listed = _filtered(linkage, run, **asked).filter(_after(order, run, *last) if last else Q())
         rows: list[Any] = []
-        for part in PARTS[order]:
-            ordered = listed.filter(part).order_by(*ORDERS[order])
-            rows += ordered.values_list(*SOURCES.values(), "left_id")[: limit + 1 - len(rows)]
+        for part in ORDERS[order](linkage, run, asked, last, limit + 1):
+            rows += part.values_list(*SOURCES.values(), "left_id")[: limit + 1 - len(rows)]
+            if len(rows) > limit:
+                break
         # Checked last, so that a run deleted meanwhile does not pass for the end of the list.
         if cursor and not readable_run(linkage, run):
             raise Gone(gettext_noop("This cursor belongs to a run that has been replaced. Start from the first page."))
@@ -100,49 +92,10 @@ class Links(Endpoint):
     def retrieve(self, request: Request, pk: str) -> Response:
         link = self.get_object()
         linkage = link.linkage
-        listed = _filtered(linkage, linkage.run_id, left=link.left, link=link)
+        listed = filtered(linkage, linkage.run_id, left=link.left, link=link)
         row, score = listed.values_list(*SOURCES.values()).first(), listed.first()
         if not (row and score):
             raise Http404(_("The latest run does not list this link."))
         values = link.left.by_column(linkage.left), link.right.by_column(linkage.other)
         evidence = [terms.quoting(*values) for terms in score.aligned_terms(linkage)]
         return Response(dict(zip(SOURCES, row, strict=True)) | {"evidence": evidence})
-
-
-def _filtered(linkage: Linkage, run: int | None, **lookups: Any) -> QuerySet[Any]:
-    def called(dataset: Dataset, source_id: str) -> QuerySet[Any]:
-        return dataset.records.filter(source_id=source_id).values("pk")[:1]
-
-    listed = with_change_times(scores(linkage, run), linkage)
-    if left := lookups.pop("left_id", None):
-        listed = listed.filter(left=called(linkage.left, left))
-    if right := lookups.pop("right_id", None):
-        listed = listed.filter(on_the_right(linkage, called(linkage.other, right)))
-    if either := lookups.pop("record_id", None):
-        listed = listed.filter(
-            Q(left=called(linkage.left, either)) | on_the_right(linkage, called(linkage.other, either))
-        )
-    if (statuses := lookups.get("status__in")) and PROPOSED not in statuses:
-        verdicts = [verdict for verdict, status in STATUSES.items() if status in statuses]
-        alone = [Verdict.NO_PARTNER] if Verdict.REJECT in verdicts else []
-        listed = listed.filter(left__in=touched(linkage, verdict__in=verdicts + alone))
-    if since := lookups.get("changed_at__gte"):
-        listed = listed.filter(_may_have_changed(linkage, since))
-    return listed.filter(**lookups)
-
-
-def _may_have_changed(linkage: Linkage, since: datetime) -> Q:
-    earlier = Publication.objects.filter(linkage=linkage, published_at__lt=since).order_by("last_link").last()
-    if earlier is None:
-        return Q()
-    added = linkage.links.filter(pk__gt=earlier.last_link).values("left")
-    return Q(left__in=touched(linkage, decision__created_at__gte=since).union(added))
-
-
-def _after(order: str, run: int, left: int, rank: int) -> Q:
-    """A run's scores never change, and record and rank break every tie."""
-    later = Q(left__gte=left) & (Q(left__gt=left) | Q(rank__gt=rank))
-    if order == "record":
-        return later
-    last = Subquery(Score.objects.filter(run=run, left=left, rank=rank).values("probability"))
-    return Q(probability__lte=last) & (Q(probability__lt=last) | later)

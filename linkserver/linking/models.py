@@ -138,6 +138,9 @@ class Score(models.Model):
                 condition=models.Q(rank=1) | models.Q(probability__gte=PLAUSIBLE),
                 name="most_likely_first",
             ),
+            models.Index(
+                fields=["run"], condition=models.Q(match=True, probability__lt=PLAUSIBLE), name="unlikely_matches"
+            ),
         )
 
     def aligned_terms(self, linkage: Linkage) -> list[AlignedTerms]:
@@ -145,6 +148,35 @@ class Score(models.Model):
         if self.run_id not in linkage.current_runs:
             return []
         return unpack(bytes(self.evidence), linkage.left.columns, linkage.other.columns)
+
+
+class Stretch(models.Model):
+    """Some of a run's unlikely scores that follow each other by probability. See `stretches`."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="+", **UNCHECKED)
+    # Of the last among them.
+    probability = models.FloatField()
+    left = models.BigIntegerField()
+    records = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+        indexes = (models.Index(fields=["run", "-probability", "left", "id"], name="stretches_in_order"),)
+
+
+class Summary(models.Model):
+    """Groups of left records, as a run and the decisions up to one made them. See `summaries`."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="+", **UNCHECKED)
+    name = models.CharField()
+    version = models.IntegerField()  # the linkage's
+    last_decision = models.BigIntegerField()
+    made_at = models.DateTimeField(auto_now=True)
+    groups = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = (models.UniqueConstraint(fields=["run", "name"], name="one_summary_of_each_name"),)
 
 
 class NoCandidate(models.Model):

@@ -1,22 +1,20 @@
 """Reading a run's scores with the decisions laid over them. A decision shows at once, long before any refit."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
-from django.db.models.functions import Coalesce
+from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.functions import Cast, Coalesce, Floor, Least
 from django.db.models.lookups import Exact
 
 from linkserver.database import among
 from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
-from linkserver.decisions.selectors import standings
 from linkserver.jobs.models import ACTIVE
-from linkserver.linking.counts import Counts, counts_of
 from linkserver.linking.models import Link, Linkage, Publication, Run, Score
 
 STATUSES = {Verdict.ACCEPT: "accepted", Verdict.REJECT: "rejected", Verdict.RELATED: "related"}
 PROPOSED = "proposed"
+PERCENT = Least(Cast(Floor(F("probability") * 100), IntegerField()), 99)
 
 
 def active_runs(linkage: Linkage) -> QuerySet[Run]:
@@ -48,7 +46,7 @@ def proposing(linkage: Linkage, records: Iterable[Any]) -> QuerySet[Any]:
 def touched(linkage: Linkage, **lookups: Any) -> QuerySet[Any]:
     """The keys of the left records on whose links such a standing bears. It spares working out every link's status."""
     alone = Standing.objects.filter(record_dataset=linkage.other, partner_dataset=linkage.left_id, partner=None)
-    own = _from_left(linkage).filter(**lookups).values("record")
+    own = from_left(linkage).filter(**lookups).values("record")
     return own.union(proposing(linkage, alone.filter(**lookups).values("record")))
 
 
@@ -84,34 +82,13 @@ def with_change_times(listed: QuerySet[Any], linkage: Linkage) -> QuerySet[Any]:
     return listed.annotate(changed_at=Coalesce(Subquery(decided), Subquery(shown.values("published_at")[:1])))
 
 
-class Tally:
-    """How far a linkage's review has come. Each count is a query, made only if a page shows it."""
-
-    def __init__(self, linkage: Linkage) -> None:
-        self.linkage = linkage
-        self.decided = standings(linkage.left, linkage.other)
-
-    @cached_property
-    def of_run(self) -> Counts:
-        return counts_of(self.linkage)
-
-    @cached_property
-    def reviewed(self) -> int:
-        """Current left records with a decision in force. Among duplicates, both records of a pair."""
-        decided = _from_left(self.linkage).exclude(verdict=Verdict.UNDO)
-        return decided.exclude(record__in=self.linkage.left.records.retired()).values("record").distinct().count()
-
-    @cached_property
-    def outdated(self) -> int:
-        """Left records with a decision that a newer export has put in doubt."""
-        return self.decided.filter(outdated=True).values("record").distinct().count()
-
-    @cached_property
-    def accepted(self) -> int:
-        sides = _from_left(self.linkage).filter(verdict=Verdict.ACCEPT).count()
-        return sides if self.linkage.right_id else sides // 2
+def likely_links(linkage: Linkage) -> QuerySet[Any]:
+    """The undecided matches, each with its `percent`."""
+    left, right = (dataset.records.retired() for dataset in (linkage.left, linkage.other))
+    matches = scores(linkage, linkage.run_id).filter(match=True, status=PROPOSED).order_by()
+    return matches.exclude(left__in=left).exclude(right__in=right).annotate(percent=PERCENT)
 
 
-def _from_left(linkage: Linkage) -> QuerySet[Standing]:
+def from_left(linkage: Linkage) -> QuerySet[Standing]:
     """Unlike `standings` it reads no record, and so has a pair of duplicates from both sides."""
     return Standing.objects.filter(record_dataset=linkage.left_id, partner_dataset=linkage.other)

@@ -18,6 +18,7 @@ from linkserver.linking.clusters import store_clusters
 from linkserver.linking.execution import Execution
 from linkserver.linking.models import LearnedTerm, Link, Linkage, NoCandidate, Publication, Run, Score
 from linkserver.linking.reuse import release
+from linkserver.linking.stretches import add_to_stretches
 
 KEPT_FOR_PAGES = timedelta(minutes=5)  # for a request that is still reading a run that has been replaced
 KEPT_FOR_CURSORS = timedelta(hours=1)
@@ -87,6 +88,7 @@ def list_decided_pairs(linkage: Linkage, only: Collection[Record | int] = ()) ->
         link, _ = Link.objects.get_or_create(linkage=linkage, **pair)
         last = scores.filter(left=standing.record_id).aggregate(last=Max("rank", default=0))["last"]
         same = standing.verdict == Verdict.ACCEPT
-        scores.create(run_id=linkage.run_id, link=link, rank=last + 1, probability=float(same), match=same, **pair)
+        said = {"link": link, "rank": last + 1, "probability": float(same), "match": same}
+        add_to_stretches(scores.create(run_id=linkage.run_id, **said, **pair))
         if same:
             Run.objects.filter(pk=linkage.run_id).update(counts=None)

@@ -22,7 +22,7 @@ from linkage_core.tables.table import Role
 from linkserver.accounts.request_rate import admit
 from linkserver.database import to_json
 from linkserver.datasets.models import ROLE_TITLES
-from linkserver.datasets.selectors import search
+from linkserver.datasets.searching import holding, search
 from linkserver.matching.services import MAX_RECORDS
 from linkserver.reconcile.models import ServiceToken
 from linkserver.reconcile.queries import entity, reconcile, record_type
@@ -125,7 +125,7 @@ def suggest_entity(request: HttpRequest, token: ServiceToken) -> dict[str, Any]:
     closeness = Case(
         When(source_id=prefix, then=0), When(text__icontains=quoted, then=1), When(text__icontains=quoted[:-1], then=2)
     )
-    found = search(current, prefix) | search(current, "").filter(source_id=prefix)
+    found = search(dataset, current, prefix) | holding(current, "").filter(source_id=prefix)
     records = found.order_by(closeness, "source_id")[_window(request)]
     return {"result": [entity(record, dataset) | {"notable": [record_type(dataset)]} for record in records]}
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from linkage_core.errors import gettext_noop
 from linkage_core.tables import ReadOptions, Role
 from linkserver.accounts.permissions import require
+from linkserver.datasets.indexing import index_datasets
 from linkserver.datasets.models import Dataset
 from linkserver.linking.services import take_in_export
 from linkserver.reimports.services import waiting_export
@@ -40,4 +41,5 @@ def correct_columns(
         dataset.imported_at = timezone.now()
         take_in_export(user, dataset)
     dataset.save()
+    index_datasets()
     return dataset

@@ -12,6 +12,7 @@ from linkage_core.tables.differences import ADDED, CHANGED, REARRANGED, Comparis
 from linkserver.blobs import storage
 from linkserver.blobs.models import Blob
 from linkserver.database import copy_rows, to_json
+from linkserver.datasets.indexing import index_datasets
 from linkserver.datasets.models import Dataset
 from linkserver.datasets.selectors import addresses_among
 from linkserver.datasets.stored_tables import load_table
@@ -126,6 +127,7 @@ class Apply(ReimportJob):
                 imported_at=Now(),
                 **addresses_among(was, reimport.columns)._asdict(),
             )
+            index_datasets()
             take_in_export(self.job.created_by, was)
         reimport.changes.filter(kind=REARRANGED).delete()
         Reimport.objects.filter(pk=reimport.pk).update(flagged=count_affected_decisions(reimport), applied_at=Now())

@@ -1,28 +1,23 @@
 """A linkage's left records in each order of the queue."""
 
-import unicodedata
-from collections.abc import Collection, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from linkage_core.tables.table import Role
-from linkserver.datasets.models import Dataset, Record
-from linkserver.datasets.selectors import search
+from linkserver.database import one_of
+from linkserver.datasets.indexing import ORDERS, sorted_keys
+from linkserver.datasets.models import Record
+from linkserver.datasets.searching import candidates, following, holding, strides
 from linkserver.decisions.models import Standing, Verdict
 from linkserver.linking.models import Linkage
-from linkserver.linking.selectors import PROPOSED, scores
+from linkserver.linking.selectors import PROPOSED, from_left, scores
+from linkserver.linking.summaries import NONE, Summaries, joined, reviewed, settled, undecided
 from linkserver.review.filters import Filters, Order, Show
 
-SORTED_BY: dict[str, tuple[Role, ...]] = {
-    Order.ARTIST: (Role.ARTIST, Role.SERIES, Role.TITLE),
-    Order.SERIES: (Role.SERIES, Role.ARTIST, Role.TITLE),
-    Order.ID: (),
-}
 LOOK_AHEAD = 20  # more than colleagues can claim between our reading and our claiming
-STRIDE = 500
-FEW = 5000
+FEW = 5000  # records, which are quicker to read all than to come across in the order of their scores
 
 
 def upcoming(linkage: Linkage, filters: Filters, after: int | None, excluded: Collection[int]) -> Iterator[int]:
@@ -30,26 +25,33 @@ def upcoming(linkage: Linkage, filters: Filters, after: int | None, excluded: Co
 
     Each refit changes the other orders, so they start at the top and the caller excludes what it has moved past.
     """
-    wanted = _wanted(linkage, filters).exclude(pk__in=excluded)
-    few = _few_decided(linkage, filters)
-    if filters.order not in SORTED_BY:
-        yield from _by_score(linkage, filters, wanted, few)
+    wanted, summaries = _wanted(linkage, filters).exclude(pk__in=excluded), Summaries(linkage)
+    possible = _possible(summaries, filters)
+    if filters.order in ORDERS:
+        closed = summaries.keys(settled) if filters.show == Show.OPEN and summaries.are_kept else NONE
+        for stride in strides(following(sorted_keys(linkage.left, filters.order), after)):
+            if len(some := _within(stride[~np.isin(stride, closed)], possible)):
+                found = set(wanted.filter(one_of("pk", some)).values_list("pk", flat=True))
+                yield from (key for key in some.tolist() if key in found)
         return
-    keys = _sorted_keys(linkage.left, linkage.left.version, _columns(linkage.left, SORTED_BY[filters.order]))
-    keys = keys[int(np.flatnonzero(keys == after).max(initial=-1)) + 1 :]
-    if few is not None:
-        keys = keys[np.isin(keys, few)]
-    for at in range(0, len(keys), STRIDE):
-        stride = keys[at : at + STRIDE].tolist()
-        found = set(wanted.filter(pk__in=stride).values_list("pk", flat=True))
-        yield from (key for key in stride if key in found)
+    listed = _by_score(linkage, filters, wanted)
+    parts: Iterable[Q]
+    if possible is not None and len(possible) <= FEW:
+        parts = [one_of("left", possible)]
+    elif (filters.order, filters.show) == (Order.LIKELY, Show.OPEN) and summaries.many_are_reviewed:
+        keys = _within(joined(summaries.by_percent(undecided).values()), possible)
+        parts = (one_of("left", some) for some in strides(keys))
+    else:
+        parts = [Q()]
+    for part in parts:
+        yield from dict.fromkeys(listed.filter(part).values_list("left", flat=True)[:LOOK_AHEAD])
 
 
 def _wanted(linkage: Linkage, filters: Filters) -> QuerySet[Record]:
     decided = Standing.objects.filter(record=OuterRef("pk"), partner_dataset=linkage.other)
     if filters.show == Show.OUTDATED:  # those that a newer export dropped, too
-        return search(linkage.left.records.filter(Exists(decided.filter(outdated=True))), filters.q)
-    records = search(linkage.left.records.current(), filters.q)
+        return holding(linkage.left.records.filter(Exists(decided.filter(outdated=True))), filters.q)
+    records = holding(linkage.left.records.current(), filters.q)
     if filters.show == Show.DECIDED:
         return records.filter(Exists(decided.exclude(verdict=Verdict.UNDO)))
     if filters.show == Show.OPEN and filters.order != Order.USEFUL:  # a doubtful pair is open whatever else is settled
@@ -57,43 +59,25 @@ def _wanted(linkage: Linkage, filters: Filters) -> QuerySet[Record]:
     return records
 
 
-def _few_decided(linkage: Linkage, filters: Filters) -> list[int] | None:
-    """The only records that the filters can show, if reading them all is quicker than going through the order."""
-    if filters.show not in (Show.DECIDED, Show.OUTDATED):
-        return None
-    decided = Standing.objects.filter(record_dataset=linkage.left, partner_dataset=linkage.other)
+def _possible(summaries: Summaries, filters: Filters) -> np.ndarray | None:
+    """The only records that the filters can show, if that is known."""
+    found = candidates(summaries.linkage.left, filters.q)
+    if filters.show == Show.DECIDED:
+        return _within(summaries.keys(reviewed), found)
     if filters.show == Show.OUTDATED:
-        decided = decided.filter(outdated=True)
-    keys = list(decided.values_list("record", flat=True).distinct()[:FEW])
-    return keys if len(keys) < FEW else None
+        doubted = from_left(summaries.linkage).filter(outdated=True).values_list("record", flat=True)
+        return _within(np.array(doubted, np.int64), found)
+    return found
 
 
-def _by_score(linkage: Linkage, filters: Filters, wanted: QuerySet[Record], few: list[int] | None) -> Iterator[int]:
+def _within(keys: np.ndarray, possible: np.ndarray | None) -> np.ndarray:
+    return keys if possible is None else keys[np.isin(keys, possible)]
+
+
+def _by_score(linkage: Linkage, filters: Filters, wanted: QuerySet[Record]) -> QuerySet[Any]:
     listed = scores(linkage, linkage.run_id).filter(Exists(wanted.filter(pk=OuterRef("left"))))
-    if few is not None:
-        listed = listed.filter(left__in=few)
-    if filters.order == Order.USEFUL and filters.show == Show.OPEN:
-        listed = listed.filter(ask__isnull=False, status=PROPOSED).order_by("ask")
-    else:
-        undecided = Q(status=PROPOSED) if filters.show == Show.OPEN else Q()
-        listed = listed.filter(undecided, rank=1).order_by("-probability", "left_id")
-    return iter(dict.fromkeys(listed.values_list("left", flat=True)[:LOOK_AHEAD]))
-
-
-def _columns(dataset: Dataset, roles: tuple[Role, ...]) -> tuple[int, ...]:
-    return tuple(dataset.roles.index(role) for role in roles if role in dataset.roles)
-
-
-@lru_cache(maxsize=8)
-def _sorted_keys(dataset: Dataset, version: int, columns: tuple[int, ...]) -> np.ndarray:
-    """Blank cells last. The database cannot sort by a cell without parsing every record for each request."""
-    records = dataset.records.order_by("source_id")
-    if not columns:
-        return np.array(records.values_list("pk", flat=True))
-
-    def spelling(cells: list[str]) -> list[tuple[bool, str]]:
-        texts = (unicodedata.normalize("NFKC", "".join(cells[at : at + 1])).strip().casefold() for at in columns)
-        return [(not text, text) for text in texts]
-
-    rows = [(spelling(cells), key) for key, cells in records.values_list("pk", "cells").iterator()]
-    return np.array([key for _, key in sorted(rows, key=lambda row: row[0])])
+    if filters.show == Show.OPEN:
+        listed = listed.filter(status=PROPOSED)
+        if filters.order == Order.USEFUL:
+            return listed.filter(ask__isnull=False).order_by("ask")
+    return listed.filter(rank=1).order_by("-probability", "left_id")

@@ -6,10 +6,11 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from linkserver.accounts.permissions import acting_user
+from linkserver.datasets.indexing import ORDERS
 from linkserver.linking.models import Linkage
 from linkserver.review.claims import Claims
 from linkserver.review.filters import Filters
-from linkserver.review.orders import SORTED_BY, upcoming
+from linkserver.review.orders import upcoming
 
 REMEMBERED = 5000
 
@@ -32,7 +33,7 @@ class Queue:
         """Claims the record that follows those that the reviewer holds, or their place."""
         behind = [*self.passed, *holding]
         excluded = [*holding, *self.claims.of_colleagues.values_list("record", flat=True)]
-        if self.filters.order not in SORTED_BY:
+        if self.filters.order not in ORDERS:
             excluded += self.passed
         found = upcoming(self.linkage, self.filters, behind[-1] if behind else None, excluded)
         return next((key for key in found if self.claims.take([key])), None)

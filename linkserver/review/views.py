@@ -13,10 +13,10 @@ from django.views.decorators.http import require_POST
 
 from linkage_core.errors import InputError
 from linkserver.accounts.permissions import acting_user, require
-from linkserver.datasets.selectors import search
+from linkserver.datasets.searching import first_found
 from linkserver.decisions.models import Verdict
 from linkserver.linking.models import Linkage
-from linkserver.linking.selectors import Tally
+from linkserver.linking.tally import Tally
 from linkserver.linking.views import viewed_linkage
 from linkserver.review.filters import BROWSING, Filters, Show, orders_for, search_words
 from linkserver.review.queue import Queue
@@ -85,8 +85,8 @@ def find(request: HttpRequest, linkage_id: int, record_id: int) -> HttpResponse:
     """Candidates for a record from a search of the other collection."""
     linkage = viewed_linkage(request, linkage_id)
     left = get_object_or_404(linkage.left.records.all(), pk=record_id)
-    records = search(linkage.other.records.current().exclude(pk=left.pk), search_words(request.GET))
-    found = list(records.order_by("source_id")[: FOUND_AT_MOST + 1])
+    records = linkage.other.records.current().exclude(pk=left.pk)
+    found = first_found(linkage.other, records, search_words(request.GET), FOUND_AT_MOST + 1)
     sheet = Sheet(linkage, left, found[:FOUND_AT_MOST])
     context = {"linkage": linkage, "sheet": sheet, "more": len(found) > FOUND_AT_MOST}
     return JsonResponse({"found": render_to_string("review/found.html", context, request)})

@@ -1,6 +1,7 @@
 """Lists are `{"next": …, "results": […]}`, paged by key: the last page costs what the first does, and rows that are
 added or deleted meanwhile make no other row repeat or go missing."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -44,15 +45,15 @@ class Rows(Endpoint):
     def list(self, request: Request) -> Response:
         asked = query_of(request, self.list_query)
         cursor, limit = asked.pop("cursor"), asked.pop("limit")
-        rows = list(self.after(cursor, self.filtered(**asked))[: limit + 1])
+        rows = self.listed(cursor, limit + 1, **asked)
         following = rows[limit - 1].pk if len(rows) > limit else None
         return page(request, self.get_serializer(rows[:limit], many=True).data, following)
 
     def retrieve(self, request: Request, pk: str) -> Response:
         return Response(self.get_serializer(self.get_object()).data)
 
-    def after(self, cursor: int, rows: QuerySet[Any]) -> QuerySet[Any]:
-        return rows.filter(pk__gt=cursor).order_by("pk")
+    def listed(self, cursor: int, count: int, **lookups: Any) -> Sequence[Any]:
+        return list(self.filtered(**lookups).filter(pk__gt=cursor).order_by("pk")[:count])
 
     def filtered(self, **lookups: Any) -> QuerySet[Any]:
         """Each further field of `list_query` names an ORM lookup, itself or by its `source`."""

@@ -100,7 +100,7 @@ def test_a_newer_export_voids_the_sample_and_a_viewer_draws_none(api, admin, col
     acceptance = services.draw_sample(admin, linkage, 50, 50)
     assert queries(pages, f"{address}sample/") == 8
     answer(admin, acceptance)
-    assert queries(pages, address) == 8
+    assert queries(pages, address) == 9
     Dataset.objects.filter(pk=linkage.left_id).update(version=1)
     assert "has been updated" in pages.post(address, {"acceptance": acceptance.pk, "right": 50}, follow=True).text
     pages.post(address, {"acceptance": acceptance.pk})

@@ -57,6 +57,17 @@ def test_a_large_document_is_previewed_by_a_job_that_a_change_of_role_does_not_r
     assert pages.get(upload.get_absolute_url()).context["form"].roles == {"title": "title", "note": "ignored"}
 
 
+def test_a_viewer_who_follows_the_job_is_not_sent_to_a_preview_that_they_may_not_see(api, pages, colleague):
+    upload = uploaded(pages, json.dumps([{"title": "x" * 1000}] * 2500, indent=1))
+    api.wait(upload.job_id)
+    job, following = upload.job.get_absolute_url(), {"HX-Request": "true"}
+    assert pages.get(job, headers=following)["HX-Redirect"] == upload.get_absolute_url()
+    pages.force_login(colleague("viewer"))
+    assert pages.get(upload.get_absolute_url()).status_code == 403
+    assert pages.get(job, headers=following)["HX-Redirect"] == job
+    assert upload.get_absolute_url() not in pages.get(job).text
+
+
 def test_confirming_along_with_a_new_layout_shows_it_first(pages):
     upload = uploaded(pages, LEFT)
     assert send(pages, upload, header_row=0, confirm="") == upload.get_absolute_url()
@@ -116,7 +127,7 @@ def test_pages_make_a_fixed_number_of_queries(api, pages, linked):
         f"/admin/datasets/dataset/{dataset['id']}/change/?q=snow": 5,
         f"/admin/dataset/{dataset['id']}/columns/": 4,
         f"/admin/dataset/{dataset['id']}/pictures/": 4,
-        f"/admin/jobs/job/{dataset['job']}/change/": 10,
+        f"/admin/jobs/job/{dataset['job']}/change/": 9,
         "/admin/linking/linkage/add/": 7,
     }
     assert {address: count(address) for address in expected} == expected

@@ -7,7 +7,7 @@ import requests
 
 from linkserver.blobs.models import Blob
 from linkserver.datasets.models import Record
-from linkserver.datasets.selectors import search
+from linkserver.datasets.searching import holding
 from linkserver.jobs.models import Job
 
 
@@ -21,8 +21,8 @@ def test_values_are_kept_exactly_as_written(api):
     assert (stored["name"], stored["language"], stored["roles"]) == ("prints.csv", "ja", ["id", "title", "artist"])
     records = Record.objects.filter(dataset=dataset["id"])
     assert {record.source_id: record.cells[1] for record in records} == {"0033": awkward, "9e42": "東海道五十三次の内"}
-    assert [str(record) for record in search(records, '髙橋 "\\N"')] == ["0033"]
-    assert not search(records, "%").exists()
+    assert [str(record) for record in holding(records, '髙橋 "\\N"')] == ["0033"]
+    assert not holding(records, "%").exists()
 
 
 def test_whatever_is_typed_finds_the_record_that_holds_it(api):
@@ -32,7 +32,7 @@ def test_whatever_is_typed_finds_the_record_that_holds_it(api):
     dataset = api.upload(json.dumps([{"id": str(at), "title": f"snow {word}"} for at, word in enumerate(words)]))
     api.wait(dataset["job"])
     records = Record.objects.filter(dataset=dataset["id"])
-    assert [word for at, word in enumerate(words) if not search(records, word).filter(source_id=at).exists()] == []
+    assert [word for at, word in enumerate(words) if not holding(records, word).filter(source_id=at).exists()] == []
 
 
 @pytest.mark.parametrize(

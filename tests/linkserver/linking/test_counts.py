@@ -4,10 +4,11 @@ from collections import Counter
 
 from django.utils.timezone import now
 
-from linkserver.bulk.selectors import histogram, likely_links
+from linkserver.bulk.selectors import histogram
 from linkserver.decisions.models import Verdict
 from linkserver.decisions.services import append_decision
 from linkserver.linking.counts import counts_of
+from linkserver.linking.selectors import likely_links
 from linkserver.linking.storing import list_decided_pairs
 from tests.linkserver.settling import twins
 
