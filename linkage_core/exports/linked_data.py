@@ -1,13 +1,12 @@
 """SSSOM and JSON-LD, in which a record is an IRI and a link is a predicate."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 from uuid import uuid4
 
 from linkage_core.exports.content import Pair, Side, Status
-from linkage_core.exports.text import Row, delimited, in_parts
+from linkage_core.exports.text import Row, as_json, delimited, in_parts
 
 # Two museums normally hold two impressions of one design, which are not one thing.
 PREDICATES = CLOSE_MATCH, _, _ = "skos:closeMatch", "skos:exactMatch", "owl:sameAs"
@@ -38,8 +37,8 @@ def sssom_file(left: Side, right: Side, pairs: Iterable[Pair], predicate: str) -
     }
     header = [
         "#curie_map:\n",
-        *(f"#  {prefix}: {_json(namespace)}\n" for prefix, namespace in prefixes.items()),  # JSON is also YAML
-        *(f"#{name}: {_json(value)}\n" for name, value in metadata.items()),
+        *(f"#  {prefix}: {as_json(namespace)}\n" for prefix, namespace in prefixes.items()),  # JSON is also YAML
+        *(f"#{name}: {as_json(value)}\n" for name, value in metadata.items()),
     ]
 
     def row(pair: Pair) -> Row:
@@ -96,8 +95,8 @@ def json_ld_file(left: Side, right: Side, pairs: Iterable[Pair], predicate: str)
         }
         return {name: value for name, value in described.items() if value is not None}
 
-    nodes = (f"{',' if at else ''}\n{_json(statement(pair))}" for at, pair in enumerate(pairs))
-    return in_parts(chain([f'{{"@context": {_json(context)},\n"@graph": ['], nodes, ["\n]}\n"]))
+    nodes = (f"{',' if at else ''}\n{as_json(statement(pair))}" for at, pair in enumerate(pairs))
+    return in_parts(chain([f'{{"@context": {as_json(context)},\n"@graph": ['], nodes, ["\n]}\n"]))
 
 
 def _justification(pair: Pair) -> str:
@@ -112,8 +111,6 @@ def _comment(pair: Pair) -> str:
 
 
 def _one_line(text: str) -> str:
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    if not text.isprintable():
+        text = "".join(letter if letter.isprintable() else " " for letter in text)
+    return " ".join(text.split())

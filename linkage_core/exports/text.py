@@ -13,6 +13,8 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 Value = str | float | None
 Row = Sequence[Value]
 
+as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def in_parts(texts: Iterable[str]) -> Iterator[bytes]:
     part = io.StringIO()
@@ -25,7 +27,7 @@ def in_parts(texts: Iterable[str]) -> Iterator[bytes]:
 
 
 def json_lines(values: Iterable[Any]) -> Iterator[bytes]:
-    return in_parts(f"{json.dumps(value, ensure_ascii=False)}\n" for value in values)
+    return in_parts(f"{as_json(value)}\n" for value in values)
 
 
 def delimited(rows: Iterable[Row], **dialect: Any) -> Iterator[str]:

@@ -4,11 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import ZipFile
 
-from django.db import OperationalError, connection, transaction
+from django.db import OperationalError, transaction
 from psycopg import sql
 
 from linkage_core.errors import InputError
 from linkserver.backups import archive, folder, migrating
+from linkserver.backups.loading import load
 from linkserver.backups.schema import execute, listed, tables
 from linkserver.home import Home
 
@@ -29,7 +30,7 @@ def restore(home: Home, file: ZipFile, manifest: archive.Manifest, replace: bool
             _drop(names)
             _empty_cache(home)
         migrating.apply_only(manifest.migrations)
-        _load(file, manifest)
+        load(file, manifest)
         migrating.apply_all()
         execute(sql.SQL("ANALYZE {}").format(listed(table.name for table in tables())))
     return earlier
@@ -81,30 +82,3 @@ def _empty_cache(home: Home) -> None:
     for path in home.cache.glob("*"):
         with suppress(OSError):
             path.unlink()
-
-
-def _load(file: ZipFile, manifest: archive.Manifest) -> None:
-    names = [table.name for table in tables()]
-    if {table.name for table in manifest.tables} != set(names) - archive.LEFT_OUT:
-        raise InputError("Nothing was changed, because the backup's tables are not those that linkserver makes.")
-    _switch_triggers(names, "DISABLE")
-    execute(sql.SQL("TRUNCATE {} RESTART IDENTITY").format(listed(names)))  # migrations may have added rows
-    for table in manifest.tables:
-        with (
-            file.open(archive.member_of(table)) as member,
-            connection.cursor() as cursor,
-            connection.wrap_database_errors,
-            cursor.copy(table.copy("FROM STDIN")) as rows,
-        ):
-            while part := member.read(archive.PART_BYTES):
-                rows.write(part)
-    connection.check_constraints()
-    _switch_triggers(names, "ENABLE")
-    for numbered in manifest.last_ids:
-        execute("SELECT setval(pg_get_serial_sequence(quote_ident(%s), %s), %s)", *numbered)
-
-
-def _switch_triggers(names: list[str], switch: str) -> None:
-    """Ours only: the checks of foreign keys stay on."""
-    for name in names:
-        execute(sql.SQL(f"ALTER TABLE {{}} {switch} TRIGGER USER").format(sql.Identifier(name)))

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import models
@@ -55,6 +56,16 @@ class Dataset(models.Model):
         """What its records' IRIs start with, unless a user gives the museum's own address for them."""
         return f"urn:linkserver:dataset:{self.pk}:"
 
+    def heading(self, source_id: str, cells: Sequence[str]) -> str:
+        """What one of its records is called: its first title, or else whatever it has."""
+        first = ""
+        for role, text in zip(self.roles, cells, strict=False):
+            if role != Role.ID and text.strip():
+                if role == Role.TITLE:
+                    return text
+                first = first or text
+        return first or source_id
+
 
 class Cell(NamedTuple):
     column: str
@@ -103,8 +114,7 @@ class Record(models.Model):
         return [cell for cell in cells if cell.text.strip() and cell.role != Role.ID]
 
     def heading(self, dataset: Dataset) -> str:
-        cells = self.described(dataset)
-        return next((cell.text for cell in [*(c for c in cells if c.role == Role.TITLE), *cells]), self.source_id)
+        return dataset.heading(self.source_id, self.cells)
 
     def picture(self, dataset: Dataset, small: bool = False) -> str:
         """An address for the browser to load, on the web or among the uploaded pictures; or nothing."""

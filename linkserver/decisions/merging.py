@@ -1,6 +1,7 @@
 """Merging decisions that were made elsewhere into the history."""
 
 from collections.abc import Hashable, Sequence
+from operator import attrgetter
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -8,11 +9,12 @@ from django.db import transaction
 from linkserver.accounts.permissions import require
 from linkserver.datasets.models import Dataset
 from linkserver.decisions.models import Decision, Standing, Verdict
-from linkserver.decisions.selectors import history
+from linkserver.decisions.selectors import authorship, history
 from linkserver.decisions.services import lock_records
 
 BATCH = 2000
 Place = tuple[int, int, int | None]  # a record, its partner's dataset, and its partner
+_IDENTIFYING = attrgetter("left_id", "right_id", "verdict", "note", "decided_by", "decided_at")
 
 
 @transaction.atomic
@@ -23,8 +25,9 @@ def merge_decisions(user: User, left: Dataset, right: Dataset, incoming: Sequenc
     """
     require(user, "decisions.add_decision")
     lock_records({key for one, _ in incoming for key in (one.left_id, one.right_id) if key})
-    known = set(map(_identity, history(left, right).select_related("user").iterator()))
-    fresh = {_identity(one): (one, outdated) for one, outdated in incoming if _identity(one) not in known}
+    fresh = {_identity(*_IDENTIFYING(one)): (one, outdated) for one, outdated in incoming}
+    for known in history(left, right).values_list("left", "right", "verdict", "note", *authorship()).iterator():
+        fresh.pop(_identity(*known), None)
     Decision.objects.bulk_create([one for one, _ in fresh.values()], BATCH)
 
     stored = Standing.objects.filter(decision__in=history(left, right)).select_related("decision")
@@ -53,9 +56,8 @@ def merge_decisions(user: User, left: Dataset, right: Dataset, incoming: Sequenc
     return len(fresh)
 
 
-def _identity(one: Decision) -> Hashable:
-    records = frozenset([one.left_id, one.right_id])
-    return records, one.verdict, one.note, one.decided_by, one.decided_at
+def _identity(left: int, right: int | None, *said: Hashable) -> Hashable:
+    return frozenset([left, right]), said
 
 
 def _undo(user: User, one: Decision) -> Decision:

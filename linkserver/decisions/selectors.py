@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import TypedDict
 
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet, Value
+from django.db.models.functions import Coalesce, NullIf
 
 from linkserver.datasets.models import Dataset
 from linkserver.decisions.models import Decision, Standing, Verdict
@@ -53,6 +54,12 @@ def history(left: Dataset, right: Dataset) -> QuerySet[Decision]:
     return Decision.objects.filter(
         Q(left_dataset=left, right_dataset=right) | Q(left_dataset=right, right_dataset=left)
     )
+
+
+def authorship(prefix: str = "") -> tuple[Coalesce, Coalesce]:
+    """`Decision.decided_by` and `decided_at`, for a query."""
+    by = Coalesce(NullIf(f"{prefix}original_user", Value("")), f"{prefix}user__username")
+    return by, Coalesce(f"{prefix}original_time", f"{prefix}created_at")
 
 
 def last_decisions(records: Collection[int]) -> dict[int, int]:

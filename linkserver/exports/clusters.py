@@ -7,7 +7,7 @@ from linkage_core.exports.content import Item, Status
 from linkserver.datasets.models import Record
 from linkserver.decisions.models import Verdict
 from linkserver.decisions.selectors import standings
-from linkserver.exports.selectors import batches, in_force, item, proposals
+from linkserver.exports.selectors import BATCH, in_force, item, proposals
 from linkserver.linking.clusters import current_members
 from linkserver.linking.models import Linkage
 
@@ -40,6 +40,8 @@ def members(linkage: Linkage, least: float | None) -> Iterator[tuple[str, Status
         parts[number] += 1
         name = str(number) if number and parts[number] == 1 else f"{number or 'new'} part {parts[number]}"
         rows += [(name, key) for key in keys]
-    for batch in batches(iter(rows)):
-        records = Record.objects.in_bulk([key for _, key in batch])
-        yield from ((name, statuses[groups[key]], item(records[key], linkage.left)) for name, key in batch)
+    for start in range(0, len(rows), BATCH):
+        batch = rows[start : start + BATCH]
+        records = Record.objects.filter(pk__in=[key for _, key in batch]).values_list("pk", "source_id", "cells")
+        items = {key: item(linkage.left, *record) for key, *record in records}
+        yield from ((name, statuses[groups[key]], items[key]) for name, key in batch)

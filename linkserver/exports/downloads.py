@@ -19,6 +19,7 @@ from linkserver.decisions.models import Verdict
 from linkserver.exports import selectors
 from linkserver.exports.choices import FORMATS, Choices
 from linkserver.exports.clusters import members
+from linkserver.exports.history import decisions
 from linkserver.linking.clusters import require_clusters
 from linkserver.linking.models import Linkage
 
@@ -47,7 +48,7 @@ def export_decisions(user: User, left: Dataset, right: Dataset) -> Download:
     """Two datasets keep their decisions when they no longer have a linkage."""
     require(user, "decisions.view_decision")
     unsaved, (content, extension, _) = Linkage(left=left, right=None if right == left else right), FORMATS["decisions"]
-    return Download(_name(unsaved, content), extension, decision_lines(selectors.decisions(unsaved)))
+    return Download(_name(unsaved, content), extension, decision_lines(decisions(unsaved)))
 
 
 def _name(linkage: Linkage, content: str) -> str:
@@ -71,7 +72,7 @@ def _parts(linkage: Linkage, choices: Choices) -> Iterator[bytes]:
     verdicts = list(selectors.STATUSES) if choices.all_verdicts else [Verdict.ACCEPT]
     rows: Iterator[Row]
     if content == "decisions":
-        return decision_lines(selectors.decisions(linkage))
+        return decision_lines(decisions(linkage))
     if choices.format == "jsonl":
         return link_lines(left, right, selectors.pairs(linkage, verdicts, least, explained=True))
     if choices.format == "sssom":

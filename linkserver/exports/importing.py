@@ -12,8 +12,9 @@ from django.utils import timezone
 
 from linkage_core.errors import InputError, gettext_noop
 from linkage_core.exports.decisions import Decided, read_decisions
+from linkage_core.garbage import without_collecting
 from linkserver.accounts.permissions import require
-from linkserver.datasets.models import Dataset, Record
+from linkserver.datasets.models import Dataset
 from linkserver.decisions.merging import merge_decisions
 from linkserver.decisions.models import Decision
 from linkserver.linking.models import Linkage
@@ -34,14 +35,16 @@ class Named:
 
     def __init__(self, dataset: Dataset, ids: set[str]) -> None:
         self.dataset = dataset
-        self.records = {record.source_id: record for record in dataset.records.filter(source_id__in=ids)}
-        self.titles = {id_: record.heading(dataset) for id_, record in self.records.items()}
+        rows = list(dataset.records.filter(source_id__in=ids).values_list("pk", "source_id", "cells"))
+        self.keys = {id_: key for key, id_, _ in rows}
+        self.titles = {id_: dataset.heading(id_, cells) for _, id_, cells in rows}
 
     def agrees(self, id_: str, title: str | None) -> bool:
         return id_ in self.titles and title in (None, self.titles[id_])
 
 
 @transaction.atomic
+@without_collecting()
 def import_decisions(user: User, linkage: Linkage, file: File, skip_unknown: bool = False) -> Imported:
     """All of the file or none of it. It may come from a linkage of the same datasets the other way round."""
     require(user, "decisions.add_decision")
@@ -52,7 +55,7 @@ def import_decisions(user: User, linkage: Linkage, file: File, skip_unknown: boo
     for number, one in _right_way_round(lines, sides).items():
         if one.decided_at > timezone.now() + CLOCK_ERROR:
             raise InputError(gettext_noop("Line %(line)d is dated in the future."), line=number)
-        if unknown := [(side, id_) for side, id_, _ in _ends(one, sides) if id_ not in side.records]:
+        if unknown := [(side, id_) for side, id_, _ in _ends(one, sides) if id_ not in side.keys]:
             if skip_unknown:
                 continue
             raise InputError(
@@ -79,7 +82,7 @@ def _right_way_round(lines: Mapping[int, Decided], sides: Sequence[Named]) -> Ma
 
     def agreement(way: Mapping[int, Decided]) -> Counter[bool]:
         ends = (end for one in way.values() for end in _ends(one, sides))
-        return Counter(side.agrees(id_, title) for side, id_, title in ends if id_ in side.records)
+        return Counter(side.agrees(id_, title) for side, id_, title in ends if id_ in side.keys)
 
     ways = [lines, {number: one.swapped() for number, one in lines.items()}]
     best = max(ways, key=lambda way: agreement(way)[True])
@@ -90,18 +93,18 @@ def _right_way_round(lines: Mapping[int, Decided], sides: Sequence[Named]) -> Ma
 
 def _decision(user: User, one: Decided, sides: Sequence[Named], line: int) -> Decision:
     ends = _ends(one, sides)[:: -1 if one.from_right else 1]
-    records: list[Record] = [side.records[id_] for side, id_, _ in ends]
+    records = [side.keys[id_] for side, id_, _ in ends]
     if len(set(records)) < len(records):
         raise InputError(gettext_noop("Row %(row)s pairs a record with itself."), row=line)
     own = ends[0][0]
     return Decision(
-        left=records[0],
-        right=records[1] if len(records) > 1 else None,
-        left_dataset=own.dataset,
-        right_dataset=sides[own is sides[0]].dataset,
+        left_id=records[0],
+        right_id=records[1] if len(records) > 1 else None,
+        left_dataset_id=own.dataset.pk,
+        right_dataset_id=sides[own is sides[0]].dataset.pk,
         verdict=one.verdict,
         note=one.note,
-        user=user,
+        user_id=user.pk,
         original_user=one.decided_by,
         original_time=one.decided_at,
         batch=one.batch or None,

@@ -103,6 +103,15 @@ def test_everything_moves_to_an_outside_database_and_back_while_both_serve(ours,
         database.execute("UPDATE decisions_decision SET note = ''")  # the trigger is back
 
 
+def test_a_restore_brings_back_every_key_and_index(theirs, server):
+    query = """
+        SELECT indexname FROM pg_indexes WHERE schemaname = current_schema()
+        UNION SELECT conname FROM pg_constraint WHERE contype = 'f'
+    """
+    with connect(theirs) as restored, connect(server) as migrated:
+        assert set(restored.execute(query)) == set(migrated.execute(query))
+
+
 def test_a_refused_restore_changes_nothing(theirs, tmp_path):
     api = signed_in(theirs)
     before = listed(api)
