@@ -16,7 +16,7 @@ from linkage_core.methods.within import WithinLanguage
 from linkage_core.resolution.candidates import with_labelled_pairs
 from linkage_core.resolution.svm import Svm, sigmoid
 from linkage_core.within.context import Candidates, Context
-from linkage_core.within.features import GENERAL, speaks_against
+from linkage_core.within.features import GENERAL
 from linkage_core.within.resolver import SHIPPED, Resolver
 
 PAIRS_EACH = 1000  # drawn from one situation
@@ -97,7 +97,7 @@ def _likeness(sample: Sample, without: Set[str]) -> Svm:
     Each family has an intercept of its own while fitting, and a feature whose weight gets the wrong sign is dropped.
     """
     families = sample.families[:, None] == np.unique(sample.families)
-    signs = np.array([-1 if speaks_against(name) else 1 for name in GENERAL])
+    signs = np.array([-1 if _speaks_against(name) else 1 for name in GENERAL])
     used = np.array([name not in without for name in GENERAL])
     while True:
         features = np.column_stack([sample.features * used, families]).astype(np.float32)
@@ -113,6 +113,14 @@ def _likeness(sample: Sample, without: Set[str]) -> Svm:
     weights = np.r_[svm.weights[0] + average_family, signed * signs]
     return replace(
         svm, centre=svm.centre[own], spread=svm.spread[own], landmarks=svm.landmarks[:, own], weights=weights
+    )
+
+
+def _speaks_against(name: str) -> bool:
+    """Whether more of a general feature makes a match less likely."""
+    return any(
+        word in name
+        for word in ("unmatched", "disagree", "conflict", "gap", "crowded", "missing", "replaced", "differs")
     )
 
 

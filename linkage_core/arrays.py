@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 Arrays = dict[str, np.ndarray]
+ABSENT = -1
 
 
 def concatenate(chunks: Sequence[Arrays]) -> Arrays:
@@ -51,6 +52,16 @@ def join(keys: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     ordered = others[order]
     ours, theirs = expand(np.searchsorted(ordered, keys), np.searchsorted(ordered, keys, "right"))
     return ours, order[theirs]
+
+
+def places_among(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Each key's position among the `known` ones, or ABSENT. No key occurs twice."""
+    places = np.full(len(keys), ABSENT, np.int32)
+    ours, theirs = np.argsort(keys), np.argsort(known)
+    found = np.searchsorted(known[theirs], keys[ours])
+    ours, theirs = ours[found < len(known)], theirs[found[found < len(known)]]
+    places[ours] = np.where(keys[ours] == known[theirs], theirs, ABSENT)
+    return places
 
 
 def maxima(groups: np.ndarray, values: np.ndarray, length: int, lowest: float = 0) -> np.ndarray:

@@ -7,8 +7,7 @@ import numpy as np
 
 from linkage_core.arrays import Arrays, concatenate, gather, select
 from linkage_core.methods import method_for
-from linkage_core.methods.learning import LearningMethod
-from linkage_core.methods.method import Method
+from linkage_core.methods.method import LearningMethod, Method
 from linkage_core.resolution.candidates import distinct_pairs, with_labelled_pairs
 from linkage_core.task import Task
 from linkage_core.threads import same_on_any_cores

@@ -20,7 +20,10 @@ def in_blocks(work: Callable[[slice], Result], length: int, block: int) -> list[
 def block_by_block(work: Callable[[slice], Result], length: int, block: int) -> Iterator[Result]:
     """The same, for results that are too large to keep side by side with what is made of them."""
     blocks = [slice(start, min(start + block, length)) for start in range(0, max(length, 1), block)]
-    with ThreadPoolExecutor(int(os.environ.get("LINKSERVER_THREADS", 0)) or os.cpu_count()) as pool:
+    if len(blocks) == 1:
+        yield work(blocks[0])
+        return
+    with ThreadPoolExecutor(int(os.environ.get("LINKSERVER_THREADS") or 0) or os.cpu_count()) as pool:
         yield from pool.map(work, blocks)
 
 

@@ -1,10 +1,12 @@
 """What the ORM lacks: COPY, ANALYZE, ANY, and JSON that keeps every character."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+import psycopg
 from django.contrib.postgres.expressions import ArraySubquery
 from django.contrib.postgres.fields import ArrayField
 from django.db import connection, models
@@ -19,6 +21,15 @@ def copy_rows(table: str, columns: Mapping[str, str], rows: Iterable[Sequence[An
         copy.set_types(list(columns.values()))
         for row in rows:
             copy.write_row(row)
+
+
+@contextmanager
+def binary_cursor() -> Iterator[psycopg.Cursor[Any]]:
+    """Django's cursors spell bytes in hexadecimal, at twice the size."""
+    connection.ensure_connection()
+    with psycopg.Cursor(connection.connection) as cursor, connection.wrap_database_errors:
+        cursor.format = psycopg.pq.Format.BINARY
+        yield cursor
 
 
 def analyse(*tables: type[models.Model]) -> None:

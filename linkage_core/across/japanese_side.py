@@ -13,7 +13,7 @@ from linkage_core.japanese.lattice import Lattice, code_points
 from linkage_core.japanese.numerals import KANJI_NUMERALS, NUMERAL
 from linkage_core.japanese.sounds import WEAKEST
 from linkage_core.japanese.spelling import fold_kana, modernise
-from linkage_core.resolution.groups import ranks
+from linkage_core.ranks import ranks
 from linkage_core.text.english import Part
 from linkage_core.threads import block_by_block, in_blocks
 

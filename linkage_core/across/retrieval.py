@@ -6,14 +6,14 @@ import numpy as np
 from numba import njit
 
 from linkage_core.arrays import Arrays, best_rows, expand, gather, offsets, prefixed, section, select
-from linkage_core.resolution.groups import ranks
+from linkage_core.ranks import ranks
 from linkage_core.text.english import Part
 from linkage_core.threads import block_by_block, in_blocks
 
 CANDIDATES = 30
 POSTINGS_PER_RECORD = 20_000  # commoner words are passed over, which keeps the time per record constant
 WORDS_PER_RECORD = 200  # of those that a Japanese record could stand for, the likeliest
-_SERIES_WEIGHT = 0.25
+SERIES_WEIGHT = 0.25
 _RECORDS_PER_BLOCK = 4096
 
 
@@ -71,7 +71,7 @@ def build_index(terms: Arrays, japanese_is_left: bool) -> Arrays:
         np.searchsorted(left["record"], np.arange(left_records + 1, dtype=np.int32)), left["word"], left["value"]
     )
     theirs = right if japanese_is_left else left
-    weights = np.r_[0, np.cumsum(japanese["weight"] * np.where(japanese["part"] == Part.SERIES, _SERIES_WEIGHT, 1))]
+    weights = np.r_[0, np.cumsum(japanese["weight"] * np.where(japanese["part"] == Part.SERIES, SERIES_WEIGHT, 1))]
     scales = {
         "japanese_scale": 1 / (1 + 0.35 * np.diff(weights[japanese["bounds"]])[japanese["cells"]].sum(1)),
         "english_scale": 1 / (0.5 + np.bincount(theirs["record"], theirs["value"], len(english["cells"]))),
@@ -86,7 +86,7 @@ def build_index(terms: Arrays, japanese_is_left: bool) -> Arrays:
 
 
 def _vectors(record: np.ndarray, word: np.ndarray, value: np.ndarray, part: np.ndarray) -> Arrays:
-    value = (value * np.where(part == Part.SERIES, _SERIES_WEIGHT**0.5, 1)).astype(np.float32)
+    value = (value * np.where(part == Part.SERIES, SERIES_WEIGHT**0.5, 1)).astype(np.float32)
     rows = best_rows(record << 32 | word, value)
     return {"record": record[rows].astype(np.int32), "word": word[rows].astype(np.int32), "value": value[rows]}
 

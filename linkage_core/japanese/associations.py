@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from linkage_core.arrays import Arrays
-from linkage_core.resolution.groups import ranks
+from linkage_core.ranks import ranks
 
 
 def associated(

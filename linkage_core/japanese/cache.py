@@ -19,6 +19,7 @@ UNUSED_KEPT_SECONDS = 7 * 24 * 3600
 _COMPILED_FROM = (
     "japanese/compilation.py", "japanese/dictionary.py", "japanese/romaji.py", "japanese/sources.py",
     "japanese/spelling.py", "japanese/supplement.csv", "japanese/associations.py", "text/english.py", "text/stems.py",
+    "ranks.py",
 )  # fmt: skip
 
 

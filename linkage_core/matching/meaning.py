@@ -12,6 +12,7 @@ from linkage_core.across.analysis import English
 from linkage_core.across.cells import rarity, titles
 from linkage_core.across.glossary import Glossary
 from linkage_core.across.japanese_side import modern_texts
+from linkage_core.across.retrieval import SERIES_WEIGHT
 from linkage_core.across.vocabulary import Vocabulary
 from linkage_core.arrays import best_rows, expand, join
 from linkage_core.japanese.dictionary import dictionary, find
@@ -21,7 +22,6 @@ from linkage_core.tables.table import Table
 from linkage_core.task import GlossaryEntry
 from linkage_core.text.english import Part, terms
 
-_SERIES_WEIGHT = 0.25
 _PLAIN = 0.8  # the quality from which a hit counts towards its word's frequency
 
 
@@ -73,7 +73,7 @@ class MeaningIndex:
             best = np.zeros(len(self.cells.values))
             np.maximum.at(best, cell[word == at], quality[word == at])
             rarities[at] = rarity(np.maximum((best >= _PLAIN).sum(), 1), len(best))
-            scores += best[self.cells.positions].max(1) ** 2 * rarities[at] * (1 if in_title[at] else _SERIES_WEIGHT)
+            scores += best[self.cells.positions].max(1) ** 2 * rarities[at] * (1 if in_title[at] else SERIES_WEIGHT)
         return scores, rarities
 
 

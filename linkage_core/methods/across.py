@@ -11,7 +11,8 @@ from linkage_core.across.retrieval import build_index, candidates
 from linkage_core.across.scoring import Scorer, shipped_scorer
 from linkage_core.across.sentences import encode_titles, nearest_titles, sentence_features
 from linkage_core.arrays import Arrays, prefixed, section
-from linkage_core.methods.learning import LearningMethod
+from linkage_core.methods.method import LearningMethod
+from linkage_core.resolution.candidates import distinct_pairs
 from linkage_core.resolution.svm import sigmoid
 from linkage_core.task import Task
 from linkage_core.threads import in_blocks
@@ -37,8 +38,8 @@ class AcrossLanguages(LearningMethod):
         found = [candidates(terms, records, self.japanese_is_left, self.task.settings.top)]
         if self.has_encoder:
             found.append(nearest_titles(terms, records, self.japanese_is_left))
-        keys = np.unique(np.concatenate([left.astype(np.int64) << 32 | right for left, right in found]))
-        return (keys >> 32).astype(np.int32), keys.astype(np.int32)
+        pairs = distinct_pairs(dict(zip(("left", "right"), np.hstack(found), strict=True)))
+        return pairs["left"], pairs["right"]
 
     def align(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         def features(block: slice) -> np.ndarray:

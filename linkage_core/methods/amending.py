@@ -1,7 +1,7 @@
 """The default method within one language, after a few records have changed: only their pairs are compared anew.
 
 Its `terms` are the analysis of the records as they were, so each word stays as rare as it was then. Records are
-numbered as in an analysis, and `places` gives each one's number then, or NEW.
+numbered as in an analysis, and `places` gives each one's number then, or NEW if it was added or changed.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,24 +9,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, concatenate, section, select
+from linkage_core.arrays import ABSENT, Arrays, concatenate, select
 from linkage_core.methods.within import WithinLanguage
 from linkage_core.resolution.candidates import distinct_pairs, pair_keys
-from linkage_core.retrieval.tfidf import SHORTLIST, Index, index, neighbours
+from linkage_core.retrieval.tfidf import SHORTLIST, index, neighbours
 from linkage_core.task import Task
 from linkage_core.within.aligner import Aligner
 from linkage_core.within.analysis import Analysis, analyse
 
-NEW = -1
+NEW = ABSENT
 FEWEST_RECORDS = 10_000  # fewer take a second or two from the start
 MOST_CHANGED = 0.03  # the share of the records that may have been added, changed or dropped
-
-
-def places_among(earlier: np.ndarray, digests: np.ndarray) -> np.ndarray:
-    """From a number for each record that depends on its table, its id and its values."""
-    order = np.argsort(earlier)
-    places = order[np.searchsorted(earlier[order], digests).clip(max=len(order) - 1)]
-    return np.where(earlier[places] == digests, places, NEW).astype(np.int32)
 
 
 def can_amend(task: Task, terms: Arrays, places: np.ndarray) -> bool:
@@ -48,15 +41,16 @@ class Amending(WithinLanguage):
         now[numbers] = np.arange(len(places))
         keys = known.keys.followed_by(later.keys)
         split = earlier + int(np.searchsorted(changed, self.first_right))
-        # A changed left record looks among the right ones as they were, and a changed right one among all left ones.
-        postings = Index(**section("index", terms))
-        postings = postings._replace(key_postings=np.pad(postings.key_postings, (0, len(later.keys.hashes)), "edge"))
-        found = [neighbours(keys, postings, range(earlier, split), *self.candidates_each)]
-        if split < len(now):
-            postings = index(keys, np.sort(numbers[: len(self.task.left)]))
-            found.append(neighbours(keys, postings, range(split, len(now)), *self._candidates_of_right_records()))
-        records, others = now[np.concatenate(found, axis=1)]
-        left, right = self.as_pairs(records[others != NEW], others[others != NEW])
+        searches = [
+            (range(earlier, split), numbers[self.first_right :], self.candidates_each),
+            (range(split, len(now)), numbers[: len(self.task.left)], self._candidates_of_right_records()),
+        ]
+        found = [
+            neighbours(keys, index(keys, np.sort(among), records.start, records.stop), records, *wanted)
+            for records, among, wanted in searches
+            if records
+        ]
+        left, right = self.as_pairs(*now[np.hstack([np.zeros((2, 0), int), *found])])
         pairs = distinct_pairs({"left": left, "right": right})
         return pairs | {
             "features": self.align(terms, **pairs),

@@ -10,7 +10,7 @@ from linkage_core.embeddings.comparison import Comparison, Matrix
 from linkage_core.embeddings.fields import NO_COLUMN, columns_of, values_of
 from linkage_core.evidence import COLUMNS, Reason
 from linkage_core.methods.method import Method
-from linkage_core.resolution.groups import ranks
+from linkage_core.ranks import ranks
 from linkage_core.tables.table import Role
 from linkage_core.threads import in_blocks
 

@@ -36,3 +36,14 @@ class Method(ABC):
     @abstractmethod
     def explain(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """The aligned terms of some pairs, as rows of `evidence.COLUMNS`, ordered by pair."""
+
+
+class LearningMethod(Method):
+    """It learns from its own first answers and from decisions, and then compares some pairs again."""
+
+    @abstractmethod
+    def learn(self, terms: Arrays, pairs: Arrays) -> Arrays:
+        """What later steps find among their `terms`, with `left` and `right`: the pairs to align anew, by left record.
+
+        `pairs` are as for `resolve`.
+        """

@@ -41,7 +41,8 @@ class WithinLanguage(Method):
 
     def analyse(self) -> Arrays:
         analysis = analyse(self.tables, self.fields)
-        postings = index(analysis.keys, np.arange(self.first_right, self.first_right + len(self.task.other)))
+        right = self.first_right + np.arange(len(self.task.other))
+        postings = index(analysis.keys, right, 0, len(self.task.left))
         layout = {"fields": np.array([field[:2] for field in self.fields]), "first_right": np.array([self.first_right])}
         return analysis.to_arrays() | prefixed("index", postings._asdict()) | layout
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, select
+from linkage_core.arrays import Arrays, concatenate, select
 from linkage_core.methods.method import Method
 from linkage_core.tables.table import Table
 
@@ -25,6 +25,13 @@ def is_among(pairs: Arrays, keys: np.ndarray) -> np.ndarray:
     """Whether each pair is one of those with these sorted keys."""
     own = pair_keys(pairs)
     return np.searchsorted(keys, own, "right") > np.searchsorted(keys, own)
+
+
+def with_unscored(scored: Arrays, pairs: Arrays) -> Arrays:
+    """Followed by those of `pairs` that it lacks, as unlabelled pairs that do not match."""
+    added = select(pairs, ~is_among(pairs, pair_keys(scored)))
+    blank = np.zeros(len(added["left"]))
+    return concatenate([scored, added | {"label": blank.astype(np.int8) - 1, "probability": blank, "match": blank > 0}])
 
 
 def marked(table: Table, ids: Collection[str]) -> np.ndarray:

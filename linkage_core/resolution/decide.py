@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, concatenate, expand, select
-from linkage_core.resolution.candidates import is_among, pair_keys
+from linkage_core.arrays import Arrays, expand, select
+from linkage_core.ranks import ranks
+from linkage_core.resolution.candidates import is_among, pair_keys, with_unscored
 from linkage_core.resolution.clusters import cluster
-from linkage_core.resolution.groups import ranks
 from linkage_core.resolution.queue import ask_order
 from linkage_core.task import Task
 
@@ -55,12 +55,7 @@ def _in_clusters(task: Task, scored: Arrays) -> tuple[Arrays, np.ndarray]:
 
     members = np.argsort(named, kind="stable").astype(np.int32)
     first, second = expand(np.arange(1, len(named) + 1), np.searchsorted(named[members], named[members], "right"))
-    inside = {"left": members[first], "right": members[second]}
-    added = select(inside, ~is_among(inside, pair_keys(scored)))
-    blank = np.zeros(len(added["left"]))
-    pairs = concatenate(
-        [scored, added | {"label": blank.astype(np.int8) - 1, "probability": blank, "match": blank > 0}]
-    )
+    pairs = with_unscored(scored, {"left": members[first], "right": members[second]})
 
     # A pair that its cluster overrules takes the cluster's probability, so that `match` and `probability` agree.
     match = named[pairs["left"]] == named[pairs["right"]]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linkage_core.arrays import Arrays
-from linkage_core.resolution.groups import ranks
+from linkage_core.ranks import ranks
 
 MIN_DOUBT = 0.02
 REPEAT = 0.6  # of its worth is left to a question after each better one about the same record

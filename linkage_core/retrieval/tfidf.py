@@ -92,20 +92,24 @@ def vectors(record_hashes: np.ndarray, hashes: np.ndarray, importance: np.ndarra
 
 
 @njit(cache=True, nogil=True)
-def index(vectors: Vectors, records: np.ndarray) -> Index:
-    """`records` are in order."""
-    record_keys, key, value = vectors[:3]
-    free = np.zeros(vectors.key_count[0] + 2, np.uint32)  # counts, then starts, and in the end shifted by one place
+def index(vectors: Vectors, records: np.ndarray, first: int, stop: int) -> Index:
+    """Of `records`, which are in order, for the records from `first` to `stop` to search: it has only their keys."""
+    record_keys, key, value = vectors.record_keys.view(np.uint64), vectors.key.view(np.uint32), vectors.value
+    sought = np.zeros(vectors.key_count[0], np.bool_)
+    sought[key[record_keys[first] : record_keys[stop]]] = True
+    free = np.zeros(len(sought) + 2, np.uint32)  # counts, then starts, and in the end shifted by one place
     for record in records:
         for at in range(record_keys[record], record_keys[record + 1]):
-            free[key[at] + 2] += 1
+            if sought[key[at]]:
+                free[key[at] + 2] += 1
     for at in range(1, len(free)):
         free[at] += free[at - 1]
     posting, posting_value = np.empty(free[-1], np.int32), np.empty(free[-1], np.float32)
     for record in records:
         for at in range(record_keys[record], record_keys[record + 1]):
-            posting[free[key[at] + 1]], posting_value[free[key[at] + 1]] = record, value[at]
-            free[key[at] + 1] += 1
+            if sought[key[at]]:
+                posting[free[key[at] + 1]], posting_value[free[key[at] + 1]] = record, value[at]
+                free[key[at] + 1] += 1
     return Index(free[:-1].view(np.int32), posting, posting_value)
 
 

@@ -104,7 +104,6 @@ class Authority:
     """An authority list, indexed by every spelling of its names."""
 
     def __init__(self, artists: Sequence[Artist]) -> None:
-        self.artists = artists
         self._entries: dict[str, set[tuple[int, int]]] = defaultdict(set)
         for entry, artist in enumerate(artists):
             for alias in artist.names:
@@ -117,7 +116,3 @@ class Authority:
         bearers = self._entries.get(name.key, set())
         found = {entry for entry, generation in bearers if generation == (name.generation or 1)}
         return found if found or name.generation else {entry for entry, _ in bearers}
-
-    def look_up(self, text: str) -> set[int]:
-        """The positions in the list of everyone that a cell names."""
-        return {entry for name in parse_names(text) for entry in self.entries(name)}

@@ -39,14 +39,6 @@ def pair_features(aligner: Aligner, ours: Direction, theirs: Direction) -> np.nd
     return _rows(cosines(keys, *records), cosines(trigrams, *records), cells, *both, is_date, people)
 
 
-def speaks_against(name: str) -> bool:
-    """Whether more of a general feature makes a match less likely."""
-    return any(
-        word in name
-        for word in ("unmatched", "disagree", "conflict", "gap", "crowded", "missing", "replaced", "differs")
-    )
-
-
 @njit(cache=True, nogil=True, error_model="numpy")
 def _rows(
     cosine: np.ndarray,

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-import psycopg
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 
 from linkage_core.arrays import Arrays
 from linkserver.blobs.models import Blob, Part
 from linkserver.blobs.room import require_room
+from linkserver.database import binary_cursor
 
 PART_BYTES = 4 * 1024**2
 DRAFT_SECONDS = 3600
@@ -25,7 +25,7 @@ DRAFT_SECONDS = 3600
 @transaction.atomic
 def store(file: IO[bytes]) -> Blob:
     blob, digest = Blob.objects.create(size=0, parts=0), hashlib.sha256()
-    with _binary_cursor() as cursor, connection.wrap_database_errors:
+    with binary_cursor() as cursor:
         while data := file.read(PART_BYTES):
             require_room()
             cursor.execute(
@@ -104,18 +104,10 @@ def discard(blob: Blob) -> None:
 
 def parts(blob: Blob) -> Iterator[bytes]:
     for number in range(blob.parts):
-        with _binary_cursor() as cursor, connection.wrap_database_errors:
+        with binary_cursor() as cursor:
             row = cursor.execute(
                 "SELECT data FROM blobs_part WHERE blob_id = %s AND number = %s", [blob.pk, number]
             ).fetchone()
         if row is None:
             raise Part.DoesNotExist(f"Blob {blob.pk} has no part {number}.")
         yield row[0]
-
-
-def _binary_cursor() -> psycopg.Cursor[tuple[bytes]]:
-    """Django's cursors spell bytes in hexadecimal, at twice the size."""
-    connection.ensure_connection()
-    cursor = psycopg.Cursor(connection.connection)
-    cursor.format = psycopg.pq.Format.BINARY
-    return cursor

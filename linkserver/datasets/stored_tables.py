@@ -3,13 +3,13 @@
 import json
 from datetime import datetime
 from functools import lru_cache
-from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Aggregate, BigIntegerField, BinaryField, F, Func, QuerySet, TextField
 from django.db.models.functions import Cast
 
+from linkage_core.arrays import ABSENT, places_among
 from linkage_core.tables.table import Role, Table
 from linkserver.datasets.models import Dataset, Record
 
@@ -59,9 +59,10 @@ def load_table(dataset: Dataset, records: QuerySet[Record], earlier: StoredTable
     numbers = np.zeros((0, 2), np.int64)
     if earlier:
         keys, digests = np.frombuffer(records.aggregate(all=_ALL_DIGESTS)["all"] or b"", ">i8").reshape(-1, 2).T
-        stays, missing = np.isin(earlier.digests, digests), keys[~np.isin(digests, earlier.digests)]
+        places = places_among(earlier.digests, digests.astype(np.int64))
+        stays, missing = np.sort(places[places != ABSENT]), keys[places == ABSENT]
         if len(missing) <= MOST_FETCHED_BY_KEY:
-            ids, rows = (list(compress(own, stays.tolist())) for own in (earlier.table.ids, earlier.table.rows))
+            ids, rows = (list(map(own.__getitem__, stays.tolist())) for own in (earlier.table.ids, earlier.table.rows))
             numbers, records = np.c_[earlier.keys, earlier.digests][stays], records.filter(pk__in=missing.tolist())
     found = list(records.values_list("source_id", Cast("cells", TextField()), "pk", _DIGEST))
     ids += [row[0] for row in found]

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from linkage_core import pipeline
-from linkage_core.arrays import Arrays, gather
-from linkage_core.methods.amending import NEW, Amending, amended_pairs, amended_terms, places_among
+from linkage_core.arrays import Arrays, gather, places_among
+from linkage_core.methods.amending import NEW, Amending, amended_pairs, amended_terms
 from linkserver.jobs.outputs import stage_output
 from linkserver.linking.execution import Execution
 from linkserver.linking.inputs import digests
@@ -34,7 +34,7 @@ class AmendedExecution(Execution):
             return np.zeros(len(places), bool)
         # A record may have been changed in that run, and changed back since.
         then = stage_output(self._last.job, "amend")["places"] if self._last.amended else places
-        return (places == NEW) | ~np.isin(places, then)
+        return (places == NEW) | ~np.isin(places, then, kind="table")
 
     def _method(self) -> Amending:
         return Amending(self.task)

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, concatenate, select
-from linkage_core.resolution.candidates import is_among, marked, pair_keys
+from linkage_core.arrays import Arrays, select
+from linkage_core.resolution.candidates import marked, pair_keys, with_unscored
 from linkage_core.task import Task
 from linkserver.decisions.selectors import Labels
 
@@ -20,9 +20,7 @@ def decide_despite(task: Task, scored: Arrays, decided: Labels) -> Arrays:
     unlearned |= {(left, right): same for left, right, same in decided["unseen"]}
     task = replace(task, labels=unlearned | dict(task.labels))
     # One that was not retrieved must be there too, to join its two clusters or keep them apart.
-    missed = select(task.labelled, ~is_among(task.labelled, pair_keys(scored)))
-    blank = np.zeros(len(missed["left"]))
-    pairs = concatenate([scored, missed | {"label": blank.astype(np.int8), "probability": blank, "match": blank > 0}])
+    pairs = with_unscored(scored, task.labelled)
     pairs = select(pairs, np.argsort(pair_keys(pairs), kind="stable"))
     alone = marked(task.other, decided["right_no_partner"])
     label = np.where((pairs["label"] < 0) & alone[pairs["right"]], np.int8(0), pairs["label"])

@@ -1,5 +1,6 @@
 """What a run takes over from the visible one: all that needs no labels, or that amended for a few changed records."""
 
+from linkage_core.arrays import places_among
 from linkserver.jobs.outputs import discard_outputs, stage_output
 from linkserver.linking.inputs import digests, task_of
 from linkserver.linking.models import Run
@@ -12,7 +13,7 @@ def take_over(run: Run, last: Run | None) -> None:
     if last.version == run.version:
         run.features_job, run.amended = last.features_job, last.amended
     elif run.linkage.left.language == run.linkage.other.language:
-        from linkage_core.methods.amending import can_amend, places_among  # the web process needs no Numba
+        from linkage_core.methods.amending import can_amend  # the web process needs no Numba
 
         terms = stage_output(last.features_job, "analyse")
         if can_amend(task_of(run), terms, places_among(terms["digests"], digests(run.linkage))):

@@ -1,14 +1,11 @@
 """Writing a run's scores. A pair that an earlier run listed keeps its link's id, and its evidence if that holds."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
-
 import numpy as np
 from django.db import connection
 
-from linkage_core.arrays import select
+from linkage_core.arrays import ABSENT, places_among, select
 from linkage_core.pipeline import rows_of
-from linkserver.database import copy_rows
+from linkserver.database import binary_cursor, copy_rows
 from linkserver.datasets.stored_tables import stored_table
 from linkserver.linking.evidence import pack
 from linkserver.linking.execution import Execution
@@ -24,51 +21,61 @@ COLUMNS = {
     "match": "boolean",
     "ask": "integer",
 }
-Pair = tuple[int, int]
+# A pair that a decision added to a run has no evidence yet.
+EXPLAINED = "SELECT left_id, right_id, link_id, evidence FROM linking_score WHERE run_id = %s AND evidence > ''"
+LINKED = "SELECT left_id, right_id, id AS link_id, ''::bytea evidence FROM linking_link WHERE linkage_id = %s"
 
 
 def store_scores(execution: Execution, chunk: int) -> None:
     """Those of one chunk of left records, inside a transaction."""
     run = execution.run
     listed = select(execution["decide"], rows_of(execution["decide"], execution.chunks[chunk]))
-    left = stored_table(run.linkage.left).keys[listed["left"]].tolist()
-    right = stored_table(run.linkage.other).keys[listed["right"]].tolist()
-    pairs, known = list(zip(left, right, strict=True)), {}
+    left, right = (
+        stored_table(run.linkage.left).keys[listed["left"]],
+        stored_table(run.linkage.other).keys[listed["right"]],
+    )
+    links, evidence = np.full(len(left), ABSENT), np.empty(len(left), object)
     if earlier := execution.explained_alike:
-        # A pair that a decision added to that run has no evidence yet.
-        explained = "SELECT left_id, right_id, link_id, evidence FROM linking_score WHERE run_id = %s AND evidence > ''"
-        known = {row[:2]: row[2:] for row in _of_records(left, explained, earlier.pk)}
-    changed = execution.changed(listed).tolist()
-    if new := [at for at, pair in enumerate(pairs) if changed[at] or pair not in known]:
-        evidence = pack(execution.evidence(select(listed, np.array(new)), chunk), len(new))
-        links = _links(run.linkage_id, [pairs[at] for at in new])
-        known |= {pairs[at]: (links[pairs[at]], packed) for at, packed in zip(new, evidence, strict=True)}
-    scored = zip(pairs, *(listed[name].tolist() for name in ("rank", "probability", "match", "ask")), strict=True)
-    rows = ((run.pk, *pair, *known[pair], rank, p, match, ask or None) for pair, rank, p, match, ask in scored)
-    copy_rows("linking_score", COLUMNS, rows)
+        links, evidence = _look_up(left, right, EXPLAINED, earlier.pk)
+    if len(new := np.flatnonzero((links == ABSENT) | execution.changed(listed))):
+        evidence[new] = pack(execution.evidence(select(listed, new), chunk), len(new))
+        links[new] = _links(run.linkage_id, left[new], right[new])
+    scored = [listed[name] for name in ("rank", "probability", "match")]
+    columns = np.full(len(left), run.pk), left, right, links, evidence, *scored, np.ma.masked_equal(listed["ask"], 0)
+    copy_rows("linking_score", COLUMNS, zip(*(column.tolist() for column in columns), strict=True))
 
 
-def _links(linkage: int, pairs: Sequence[Pair]) -> dict[Pair, int]:
+def _links(linkage: int, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """Their ids, new ones for those that had none."""
-    left, right = zip(*pairs, strict=True)
     with connection.cursor() as cursor:
         cursor.execute(
             "INSERT INTO linking_link (linkage_id, left_id, right_id)"
             " SELECT %s, * FROM unnest(%s::bigint[], %s::bigint[]) ON CONFLICT DO NOTHING",
             [linkage, _array(left), _array(right)],
         )
-    found = _of_records(left, "SELECT left_id, right_id, id FROM linking_link WHERE linkage_id = %s", linkage)
-    return {(a, b): link for a, b, link in found}
+    return _look_up(left, right, LINKED, linkage)[0]
 
 
-def _of_records(records: Sequence[int], query: str, key: int) -> Iterator[tuple[Any, ...]]:
-    """OFFSET forces a look-up for each record: on tables too new to have statistics, a plan could read them all."""
-    each = f"SELECT found.* FROM unnest(%s::bigint[]) record, LATERAL ({query} AND left_id = record OFFSET 0) found"
-    with connection.cursor() as cursor:
-        cursor.execute(each, [_array(list(dict.fromkeys(records))), key])
-        return iter(cursor.fetchall())
+def _look_up(left: np.ndarray, right: np.ndarray, query: str, key: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair's link, or ABSENT, and its evidence.
+
+    OFFSET forces a look-up for each record: on tables too new to have statistics, a plan could read them all.
+    """
+    each = f"""
+        SELECT string_agg(int8send(left_id) || int8send(right_id) || int8send(link_id), ''), array_agg(evidence)
+        FROM unnest(%s::bigint[]) record, LATERAL ({query} AND left_id = record OFFSET 0) found
+    """
+    with binary_cursor() as cursor:
+        [(numbers, evidence)] = cursor.execute(each, [_array(np.unique_values(left)), key], prepare=False)
+    found = np.frombuffer(numbers or b"", ">i8").reshape(-1, 3)
+    # Keys may be too large to go in one number, two at a time.
+    ours, theirs = (
+        np.unique(np.r_[found[:, at], side], return_inverse=True)[1] for at, side in enumerate((left, right))
+    )
+    places = places_among(*np.split(ours << 32 | theirs, [len(found)]))
+    return np.r_[found[:, 2], ABSENT][places], np.array([*(evidence or ()), b""], object)[places]
 
 
-def _array(numbers: Sequence[int]) -> str:
+def _array(numbers: np.ndarray) -> str:
     """psycopg would look at each number's type."""
-    return f"{{{','.join(map(str, numbers))}}}"
+    return f"{{{','.join(map(str, numbers.tolist()))}}}"

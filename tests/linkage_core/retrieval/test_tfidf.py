@@ -21,13 +21,13 @@ def test_cosines_and_neighbours_are_those_of_a_dense_product():
     expected = dense @ dense.T - 2 * np.eye(120)
 
     found = of(records)
-    left, right = neighbours(found, index(found, np.arange(120)), range(120), 3, 3)
+    left, right = neighbours(found, index(found, np.arange(120), 0, 120), range(120), 3, 3)
     np.testing.assert_allclose(cosines(found, left, right), expected[left, right], atol=1e-5)
     assert {*zip(left, right, strict=True)} >= {*enumerate(expected.argmax(1))}
 
 
 def test_many_copies_cost_no_more_for_each_and_are_all_reached():
     found = of([np.array([1, 2])] * 6000 + [np.array([3])] * 2)
-    left, right = neighbours(found, index(found, np.arange(6002)), range(6000), 10, 10)
+    left, right = neighbours(found, index(found, np.arange(6002), 0, 6000), range(6000), 10, 10)
     assert np.bincount(left).max() <= SHORTLIST
     assert len(set(left)) == 6000 and (right < 6000).all()

@@ -6,6 +6,10 @@ from linkage_core.task import Artist
 from linkage_core.text.names import Authority, Name, parse_names
 
 
+def look_up(authority, text):
+    return {entry for name in parse_names(text) for entry in authority.entries(name)}
+
+
 @pytest.mark.parametrize("text", ["二代歌川広重", "二代目 歌川廣重", "歌川広重〈2〉", "歌川広重２", "歌川広重（二世）"])
 def test_a_japanese_generation_is_read_wherever_it_stands(text):
     assert parse_names(text) == [Name(("歌川広重",), 2)]
@@ -28,9 +32,9 @@ def test_an_unknown_artist_is_nobody(text):
 
 def test_an_authority_list_tells_generations_apart():
     authority = Authority([Artist(["歌川広重", "Utagawa Hiroshige"]), Artist(["歌川広重", "Utagawa Hiroshige"], 2)])
-    assert authority.look_up("歌川廣重") == authority.look_up("Hiroshige Utagawa I") == {0}
-    assert authority.look_up("二代歌川広重") == authority.look_up("Utagawa Hiroshige II") == {1}
-    assert authority.look_up("Utagawa Hiroshige III") == set()
+    assert look_up(authority, "歌川廣重") == look_up(authority, "Hiroshige Utagawa I") == {0}
+    assert look_up(authority, "二代歌川広重") == look_up(authority, "Utagawa Hiroshige II") == {1}
+    assert look_up(authority, "Utagawa Hiroshige III") == set()
 
 
 PIECES = "歌川|広重|初|二|十|代|目|世|〈|〉|(|)|（|）|;|、|・| |　|#|1|0|伝|画|不詳|Andō|II|and|after|-|,|^|²|٣"
@@ -43,7 +47,7 @@ GIVEN_NAMES = st.sampled_from(["Hiroshige", "Hokusai", "Hasui", "Toyokuni"])
 def test_any_text_gives_names_that_a_list_of_that_text_finds(text):
     names = parse_names(text)
     assert all(name.key for name in names)
-    assert Authority([Artist([text])]).look_up(text) == ({0} if names else set())
+    assert look_up(Authority([Artist([text])]), text) == ({0} if names else set())
 
 
 @settings(derandomize=True, deadline=None, database=None)

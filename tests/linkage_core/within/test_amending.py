@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from linkage_core import pipeline
-from linkage_core.arrays import gather, select
+from linkage_core.arrays import gather, places_among, select
 from linkage_core.links import links
 from linkage_core.methods import amending
-from linkage_core.methods.amending import NEW, Amending, amended_pairs, amended_terms, can_amend, places_among
+from linkage_core.methods.amending import NEW, Amending, amended_pairs, amended_terms, can_amend
 from linkage_core.resolution.candidates import pair_keys
 from linkage_core.task import Settings, Task
 

@@ -1,4 +1,4 @@
-"""Arithmetic over the pairs that share a record."""
+"""Ranking within groups, such as the pairs that share a record."""
 
 import numpy as np
 from numba import njit

@@ -1,6 +1,6 @@
 import numpy as np
 
-from linkage_core.resolution.groups import ranks
+from linkage_core.ranks import ranks
 
 
 def test_ranks_in_small_groups_and_large_ones_keep_the_order_of_ties():
