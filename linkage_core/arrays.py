@@ -49,9 +49,14 @@ def expand(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarra
 def join(keys: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The positions in `keys` and in `others` of every two that are equal."""
     order = np.argsort(others, kind="stable")
-    ordered = others[order]
-    ours, theirs = expand(np.searchsorted(ordered, keys), np.searchsorted(ordered, keys, "right"))
+    ours, theirs = expand(*equal_ranges(others[order], keys))
     return ours, order[theirs]
+
+
+def equal_ranges(ordered: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each key's equals start and stop. Searching in order, and each key once, is several times quicker."""
+    distinct, which = np.unique(keys, return_inverse=True)
+    return np.searchsorted(ordered, distinct)[which], np.searchsorted(ordered, distinct, "right")[which]
 
 
 def places_among(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -73,8 +78,11 @@ def maxima(groups: np.ndarray, values: np.ndarray, length: int, lowest: float = 
 
 def best_rows(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
     """For each distinct key, in order, the first row with the largest value."""
-    order = np.lexsort((-values, keys))
-    return order[np.diff(keys[order], prepend=keys[order[:1]] - 1) != 0]
+    distinct, which = np.unique(keys, return_inverse=True)
+    best = np.flatnonzero(values == maxima(which, values, len(distinct), values.min(initial=0))[which])
+    first = np.full(len(distinct), len(keys))
+    np.minimum.at(first, which[best], best)
+    return first
 
 
 def prefixed(prefix: str, arrays: Arrays) -> Arrays:

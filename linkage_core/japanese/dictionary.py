@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, expand
+from linkage_core.arrays import Arrays, equal_ranges, expand
 from linkage_core.japanese.cache import compiled_folder
 from linkage_core.japanese.romaji import fold_romaji, is_romaji
 from linkage_core.text.stems import stem
@@ -39,8 +39,7 @@ def meaning_key(word: str, is_english: bool) -> str:
 
 def find(table: str, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row of `reading`, `gloss`, `synonym` or `translation` with one of the keys, after the key's position."""
-    known = dictionary()[f"{table}_form"]
-    return expand(np.searchsorted(known, keys), np.searchsorted(known, keys, "right"))
+    return expand(*equal_ranges(dictionary()[f"{table}_form"], keys))
 
 
 @cache

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from linkage_core.text.bits import count_bits
+
 LONGEST_SPAN = 16  # characters
 LONGEST_WORD = 28  # letters
 _A, _G, _N, _O, _U = (ord(letter) - ord("a") for letter in "agnou")
@@ -35,8 +37,7 @@ class Pieces(NamedTuple):
 
 class Trie(NamedTuple):
     children: np.ndarray  # (nodes, 26), 0 for none
-    youngest: np.ndarray  # (nodes,) the child that was added last, from which `elder` leads through the others
-    elder: np.ndarray  # (nodes,)
+    child_letters: np.ndarray  # (nodes,) a bit for each child
     letter: np.ndarray  # (nodes,)
     depth: np.ndarray  # (nodes,)
     longest: np.ndarray  # (nodes,) the length of the longest spelling that passes here
@@ -56,7 +57,7 @@ def build_trie(spellings: Sequence[str]) -> Trie:
 def _build(letters: np.ndarray, most: int) -> Trie:
     children, letter = np.zeros((most, 26), np.int32), np.full(most, -1, np.int8)
     depth, spelling = np.zeros(most, np.int8), np.full(most, -1, np.int32)
-    youngest, elder, longest = np.zeros(most, np.int32), np.zeros(most, np.int32), np.zeros(most, np.int8)
+    child_letters, longest = np.zeros(most, np.int32), np.zeros(most, np.int8)
     nodes, longest[0] = 1, LONGEST_WORD
     for word in range(len(letters)):
         node, length = 0, 0
@@ -66,14 +67,15 @@ def _build(letters: np.ndarray, most: int) -> Trie:
             code = letters[word, at] - _CODE_OF_A
             if not children[node, code]:
                 children[node, code], letter[nodes], depth[nodes] = nodes, code, at + 1
-                elder[nodes], youngest[node] = youngest[node], nodes
+                child_letters[node] |= 1 << code
                 nodes += 1
             node = children[node, code]
             longest[node] = max(longest[node], length)
         spelling[node] = word
-    return Trie(children[:nodes], youngest, elder, letter, depth[:nodes], longest, spelling)
+    return Trie(children[:nodes], child_letters, letter, depth[:nodes], longest, spelling)
 
 
+_STEPS = 32  # from a price of 0 to one of 1
 _MOST_STATES = 4096  # at one character; only a made-up text comes near it
 
 
@@ -84,16 +86,18 @@ def walk(pieces: Pieces, text_ends: np.ndarray, trie: Trie, prices: Prices) -> n
     `text_ends` gives for each character where its text ends. The quality is the unspent share of the allowance.
     """
     bounds, length, letters, piece_cost = pieces
-    children, youngest, elder, letter, depth, longest, spelling = trie
+    children, child_letters, letter, depth, longest, spelling = trie
     substitute, delete, insert, particle, allowance, per_letter, weakest = prices
     found, count = np.empty((1024, 4), np.int32), 0
     nodes = np.empty((LONGEST_SPAN + 1, _MOST_STATES), np.int32)
     costs, sizes = np.empty((LONGEST_SPAN + 1, _MOST_STATES), np.float32), np.zeros(LONGEST_SPAN + 1, np.int32)
     slot = np.zeros((LONGEST_SPAN + 1, len(depth)), np.int16)  # valid only where `nodes` points back
     stack_at, stack_node, stack_cost = np.empty(4096, np.int32), np.empty(4096, np.int32), np.empty(4096, np.float32)
-    cheapest_edit = np.empty(26, np.float32)
-    for code in range(26):
-        cheapest_edit[code] = min(substitute[code].min(), insert.min())
+    # The letters that may take a reading's letter's place, or in the last row be inserted, for less than each step.
+    affordable_letters = np.zeros((27, _STEPS + 1), np.int32)
+    for code, step, other in np.ndindex(27, _STEPS + 1, 26):
+        price = substitute[code, other] if code < 26 else insert[other]
+        affordable_letters[code, step] |= (step == _STEPS or price * _STEPS < step + 1) << other
     for start in range(len(text_ends)):
         reach = min(LONGEST_SPAN, text_ends[start] - start)
         sizes[:] = 0
@@ -147,11 +151,12 @@ def walk(pieces: Pieces, text_ends: np.ndarray, trie: Trie, prices: Prices) -> n
                             if children[node, code]:
                                 stack_at[top], stack_node[top], stack_cost[top] = at + 1, children[node, code], cost
                                 top += 1
-                        if cheapest_edit[max(code, _A)] > left:
-                            continue
-                        child = youngest[node]
-                        while child:
-                            other = letter[child]
+                        step = min(int(left * _STEPS), _STEPS)
+                        edits = (code >= 0) * affordable_letters[code, step] | (at > 0) * affordable_letters[26, step]
+                        edits &= child_letters[node]
+                        while edits:
+                            other, edits = count_bits(~edits & (edits - 1)), edits & (edits - 1)
+                            child = children[node, other]
                             if code >= 0 and substitute[code, other] <= left:
                                 stack_at[top], stack_node[top] = at + 1, child
                                 stack_cost[top] = cost + substitute[code, other]
@@ -159,5 +164,4 @@ def walk(pieces: Pieces, text_ends: np.ndarray, trie: Trie, prices: Prices) -> n
                             if at and insert[other] <= left:
                                 stack_at[top], stack_node[top], stack_cost[top] = at, child, cost + insert[other]
                                 top += 1
-                            child = elder[child]
     return found[:count]

@@ -1,11 +1,7 @@
 """The four ways in which two words can be alike (the CRF paper's section 3.4)."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
-from numba import njit, types
-from numba.extending import intrinsic
+from numba import njit
 
 from linkage_core.text.terms import CODE, NUMBER, WORD
 
@@ -17,14 +13,6 @@ MAX_DIFFERENCE = 2  # between whole numbers; others may differ by MAX_RATIO
 MAX_RATIO = 0.05
 HALF = 2048  # a code point is two digits in this base
 PLACES = 2 * HALF
-
-
-def _count_bits(_: object, bits: types.Integer) -> tuple[object, Callable[..., object]]:
-    """`int.bit_count`, which Numba lacks."""
-    return types.int64(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
-
-
-count_bits: Any = intrinsic(_count_bits)
 
 
 @njit(cache=True, nogil=True, inline="always")

@@ -6,13 +6,13 @@ import numpy as np
 from numba import njit
 
 from linkage_core.alignment.matches import Matches
+from linkage_core.text.bits import count_bits
 from linkage_core.text.similarities import (
     PLACES,
     SIMILARITIES,
     abbreviates,
     allowed_edits,
     close_numbers,
-    count_bits,
     edit_distance,
 )
 from linkage_core.text.terms import NUMBER, Terms, Vocabulary
