@@ -103,7 +103,7 @@ def fill(records: int, kind: str) -> None:
         for score in decided.filter(rank__lte=DECIDED_RANKS)
     )
     Standing.save_all(row for decision in decisions for row in Standing.of(decision))
-    Standing.objects.filter(decision__in=decisions[-50:]).update(outdated=True)
+    Standing.objects.filter(decision__in=decisions[1000:1050]).update(outdated=True)
     if kind == "accepted":
         linkage.run, said = run, (linkage.left_id, linkage.other.pk, Verdict.ACCEPT, uuid4(), BatchKind.BULK)
         likely = likely_links(linkage).filter(percent__gte=90).values_list("left", "right")

@@ -32,7 +32,7 @@ class Request(NamedTuple):
 def pages(records: int, within: bool, visitor: Visitor) -> Iterator[Request]:
     linkage, dataset = "/admin/linking/linkage/1/change/", f"/admin/datasets/dataset/{2 - within}/change/"
     last, middle = f"after={records - 51:07}", records // 2 + 1
-    rare = md5(f"{records - 96:07}".encode()).hexdigest()[:12]
+    rare = md5(f"{records // 2 + 6:07}".encode()).hexdigest()[:12]
     yield Request("Home", "/admin/")
     yield Request("Home, a linkage's progress", "/admin/progress/1/")
     yield Request("Linkage", linkage)
@@ -57,7 +57,8 @@ def pages(records: int, within: bool, visitor: Visitor) -> Iterator[Request]:
             yield Request(
                 f"Review, next by {order}, {show}", f"/admin/review/1/move/?{order=!s}&{show=!s}", {"more": 1}
             )
-        yield Request(f"Review, next by {order}, search", f"/admin/review/1/move/?{order=!s}&q={rare}", {"more": 1})
+        searching = f"/admin/review/1/move/?{order=!s}&show=all&q={rare}"
+        yield Request(f"Review, next by {order}, search", searching, {"more": 1})
     for tab in "bulk", "contradictions", "contradictions/count", "download":
         yield Request(tab.capitalize(), f"/admin/linkage/1/{tab}/")
     if within:
@@ -93,9 +94,9 @@ def lists(records: int, within: bool, visitor: Visitor) -> Iterator[Request]:
         yield rest(f"links, {query}", f"{links}&{query}")
         yield rest(f"links by probability, {query}", f"{by_probability}&{query}")
     yield rest("links by probability, match=false", f"{by_probability}&match=false")
-    for query in "status=accepted", "match=true":
+    for query, least in ("status=accepted", 0.9), ("match=true", 0.5):
         yield rest(f"links, {query}, last page", f"{links}&{query}&cursor=1-{records - 32}-1")
-        yield rest(f"links by probability, {query}, last page", f"{by_probability}&{query}&max_probability=0.5")
+        yield rest(f"links by probability, {query}, last page", f"{by_probability}&{query}&max_probability={least}")
     now = f"{datetime.now(UTC):%FT%TZ}"
     yield rest("links, changed_since", f"{links}&changed_since={now}")
     yield Request("REST link", f"/api/v1/links/{records // 2 * CANDIDATES + 1}/")

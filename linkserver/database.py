@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 import psycopg
 from django.contrib.postgres.expressions import ArraySubquery
-from django.contrib.postgres.fields import ArrayField
 from django.db import connection, models
-from django.db.models.functions import Cast
+from django.db.models.expressions import RawSQL
 
 
 def copy_rows(table: str, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> None:
@@ -44,13 +43,12 @@ def among(field: str, few: models.QuerySet[Any]) -> models.Q:
 
 
 def one_of(field: str, keys: np.ndarray) -> models.Q:
-    """As `field__in`, without the ORM and psycopg each looking at thousands of numbers."""
-    literal = models.Value(f"{{{','.join(map(str, keys.tolist()))}}}")
-    return _any(field, Cast(literal, ArrayField(models.BigIntegerField())))
+    """As `among`, for keys that are at hand. Neither the ORM nor the planner looks at each of them."""
+    return _any(field, RawSQL("SELECT %s", [f"{{{','.join(map(str, keys.tolist()))}}}"]))
 
 
-def _any(field: str, array: Cast | ArraySubquery) -> models.Q:
-    shape = {"template": "%(expressions)s)", "arg_joiner": " = ANY("}
+def _any(field: str, array: Any) -> models.Q:
+    shape = {"template": "%(expressions)s::bigint[])", "arg_joiner": " = ANY("}
     return models.Q(models.Func(models.F(field), array, output_field=models.BooleanField(), **shape))
 
 

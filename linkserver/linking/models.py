@@ -18,6 +18,8 @@ from linkserver.training.models import TrainedModel
 UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False}
 # Most candidates are less likely than this, and indexing their probabilities would slow storing by a quarter or more.
 PLAUSIBLE = 0.1
+EVEN = 0.5
+AGAINST_THE_ODDS = models.Q(match=True, probability__lt=EVEN) | models.Q(match=False, probability__gte=EVEN)
 
 
 class Linkage(models.Model):
@@ -138,9 +140,7 @@ class Score(models.Model):
                 condition=models.Q(rank=1) | models.Q(probability__gte=PLAUSIBLE),
                 name="most_likely_first",
             ),
-            models.Index(
-                fields=["run"], condition=models.Q(match=True, probability__lt=PLAUSIBLE), name="unlikely_matches"
-            ),
+            models.Index(fields=["run", "left"], condition=AGAINST_THE_ODDS, name="against_the_odds"),
         )
 
     def aligned_terms(self, linkage: Linkage) -> list[AlignedTerms]:

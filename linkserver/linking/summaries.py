@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from linkserver.database import one_of
 from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
@@ -57,11 +58,12 @@ def undecided(linkage: Linkage) -> QuerySet[Any]:
     return links.order_by("-probability", "left_id").annotate(group=PERCENT, key=F("left"))
 
 
-def surprising(linkage: Linkage) -> QuerySet[Any]:
-    """A record for each accepted link that the run finds unlikely."""
-    probability = Score.objects.filter(run=linkage.run_id or 0, left=OuterRef("record"), right=OuterRef("partner"))
-    accepted = from_left(linkage).filter(verdict=Verdict.ACCEPT).alias(p=Subquery(probability.values("probability")))
-    return accepted.filter(p__lt=PLAUSIBLE).annotate(group=Value(""), key=F("record"))
+def accepted(linkage: Linkage) -> QuerySet[Any]:
+    """By percent, a record for each accepted link."""
+    score = Score.objects.filter(run=linkage.run_id or 0, left=OuterRef("record"), right=OuterRef("partner"))
+    # A pair of duplicates has a score from one side only, and a pair that is yet to be listed will be certain.
+    percent = Coalesce(Subquery(score.values_list(PERCENT)), 99)
+    return from_left(linkage).filter(verdict=Verdict.ACCEPT).annotate(group=percent, key=F("record"))
 
 
 class Summaries:
@@ -104,7 +106,7 @@ class Summaries:
     def make_all(self) -> None:
         """So that no reader has to."""
         if self.are_kept:
-            for listing in reviewed, settled, in_bulk, likely, surprising:
+            for listing in reviewed, settled, in_bulk, likely, accepted:
                 self._make(listing)
             if self.many_are_reviewed:
                 self._make(undecided)

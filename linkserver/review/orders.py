@@ -29,8 +29,8 @@ def upcoming(linkage: Linkage, filters: Filters, after: int | None, excluded: Co
     possible = _possible(summaries, filters)
     if filters.order in ORDERS:
         closed = summaries.keys(settled) if filters.show == Show.OPEN and summaries.are_kept else NONE
-        for stride in strides(following(sorted_keys(linkage.left, filters.order), after)):
-            if len(some := _within(stride[~np.isin(stride, closed)], possible)):
+        for stride in strides(_within(following(sorted_keys(linkage.left, filters.order), after), possible)):
+            if len(some := stride[~np.isin(stride, closed)]):
                 found = set(wanted.filter(one_of("pk", some)).values_list("pk", flat=True))
                 yield from (key for key in some.tolist() if key in found)
         return

@@ -24,6 +24,7 @@ QUERIES = [
     {"status": "proposed"},
     {"status": "accepted"},
     {"match": True},
+    {"match": False},
     {"max_probability": 0.001},
     {"min_probability": 0.02, "max_probability": 0.05},
 ]
@@ -68,7 +69,7 @@ def test_every_order_and_filter_lists_each_link_once(api, admin, monkeypatch):
     linkage, chance, client = twins(api, 20), random.Random(0), Client(headers=api.headers)
     scores = list(linkage.run.scores.order_by("left", "rank"))
     for score in scores:
-        score.probability = chance.choice([0, 0, 0.001, 0.1, 0.95, 1, chance.random() / 10, chance.random()])
+        score.probability = chance.choice([0, 0, 0.001, 0.1, 0.29, 0.5, 0.95, 1, chance.random() / 10, chance.random()])
     Score.objects.bulk_update(scores, ["probability"])
     for module, name in (summaries, "WORTH_KEEPING"), (counts, "LARGE"), (stretches, "LENGTH"), (link_orders, "FEW"):
         monkeypatch.setattr(module, name, 4)
