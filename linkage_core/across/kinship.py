@@ -2,21 +2,25 @@
 
 import numpy as np
 
-from linkage_core.arrays import Arrays, section
+from linkage_core.arrays import Arrays
 from linkage_core.text.english import Part
 
 
-def kinship(terms: Arrays) -> Arrays:
-    """Numbers that are equal for two records with the same title proper, the same series, or the same description."""
-    japanese, english = section("japanese", terms), section("english", terms)
+def japanese_kinship(japanese: Arrays) -> Arrays:
+    """Numbers that are equal for two records with the same title proper, or the same series."""
     says_something = japanese["is_placed"]
     in_title, in_series = says_something & (japanese["phrase"] > 0), says_something & (japanese["part"] == Part.SERIES)
-    description = np.column_stack([terms["artist_english"], terms["years_english"]])
     return {
         "japanese_twins": _same_contents(japanese, japanese["code"], in_title),
         "japanese_series": _same_contents(japanese, japanese["code"], in_series),
+    }
+
+
+def english_kinship(english: Arrays, artists: np.ndarray, years: np.ndarray) -> Arrays:
+    """The same for the title proper, and for the artists and years."""
+    return {
         "english_twins": _same_contents(english, english["word"], english["in_head"]),
-        "english_batch": np.unique(description, axis=0, return_inverse=True)[1].ravel(),
+        "english_batch": np.unique(np.column_stack([artists, years]), axis=0, return_inverse=True)[1].ravel(),
     }
 
 

@@ -1,5 +1,6 @@
 """Candidates: the records whose words a lattice explains best, with a lead for the same artist and years."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -33,56 +34,69 @@ class Rows(NamedTuple):
     value: np.ndarray
 
 
-def build_index(terms: Arrays, japanese_is_left: bool) -> Arrays:
-    """The words of each left record as `query`, and the right records of each word as `postings`."""
+def english_postings(english: Arrays) -> Arrays:
+    """The part of the index that needs no Japanese table, if the English one is on the right."""
+    words = gather(block_by_block(partial(_english_words, english), len(english["cells"]), _RECORDS_PER_BLOCK))
+    return _postings(words, english) | _english_scale(words, english)
+
+
+def japanese_postings(terms: Arrays) -> Arrays:
+    japanese = section("japanese", terms)
+    words = gather(block_by_block(partial(_japanese_words, japanese), len(japanese["cells"]), _RECORDS_PER_BLOCK))
+    return _postings(words, section("english", terms))
+
+
+def build_index(terms: Arrays, japanese_is_left: bool, postings: Arrays) -> Arrays:
+    """The words of each left record as `query`, beside the right records of each word as `postings`."""
     japanese, english = section("japanese", terms), section("english", terms)
-    word_weight = english["word_weight"]
-
-    def japanese_words(block: slice) -> Arrays:
-        cells = japanese["cells"][block].astype(np.int64)
-        owner, hit = expand(*(np.searchsorted(japanese["hit_key"], (cells.ravel() + step) << 32) for step in (0, 1)))
-        first = japanese["bounds"][cells.ravel()[owner]] + japanese["hit_start"][hit]
-        last = first + japanese["hit_length"][hit] - 1
-        whole = 0.6 + 0.2 * japanese["starts_word"][first] + 0.2 * japanese["ends_word"][last]
-        value = japanese["hit_quality"][hit].astype(np.float32) ** 2 * whole * np.where(first == last, 0.7, 1)
-        word = japanese["hit_key"][hit] & 0xFFFFFFFF
-        found = _vectors(block.start + owner // cells.shape[1], word, value, japanese["part"][first])
-        return select(found, ranks(found["record"], found["value"]) < WORDS_PER_RECORD)
-
-    def english_words(block: slice) -> Arrays:
-        cells = english["cells"][block]
-        owner, term = expand(english["bounds"][cells.ravel()], english["bounds"][cells.ravel() + 1])
-        word = english["word"][term]
-        return _vectors(block.start + owner // cells.shape[1], word, word_weight[word], english["part"][term])
-
-    sides = [(japanese_words, len(japanese["cells"])), (english_words, len(english["cells"]))]
-    (left_words, left_records), (right_words, right_records) = sides[:: 1 if japanese_is_left else -1]
-    right = gather(block_by_block(right_words, right_records, _RECORDS_PER_BLOCK))
-    postings = _rows(right["word"], right["record"], right["value"], len(word_weight))
-    bearers = np.diff(postings.bounds)
+    left_words, side = (_japanese_words, japanese) if japanese_is_left else (_english_words, english)
+    left_records, bearers = len(side["cells"]), np.diff(postings["postings_bounds"])
 
     def rarest_first(block: slice) -> Arrays:
         """So that the budget of postings is spent on the words that tell most."""
-        found = left_words(block)
+        found = left_words(side, block)
         return select(found, np.lexsort((bearers[found["word"]], found["record"])))
 
     left = gather(block_by_block(rarest_first, left_records, _RECORDS_PER_BLOCK))
     query = Rows(
         np.searchsorted(left["record"], np.arange(left_records + 1, dtype=np.int32)), left["word"], left["value"]
     )
-    theirs = right if japanese_is_left else left
     weights = np.r_[0, np.cumsum(japanese["weight"] * np.where(japanese["part"] == Part.SERIES, SERIES_WEIGHT, 1))]
-    scales = {
-        "japanese_scale": 1 / (1 + 0.35 * np.diff(weights[japanese["bounds"]])[japanese["cells"]].sum(1)),
-        "english_scale": 1 / (0.5 + np.bincount(theirs["record"], theirs["value"], len(english["cells"]))),
-    }
+    scales = {"japanese_scale": 1 / (1 + 0.35 * np.diff(weights[japanese["bounds"]])[japanese["cells"]].sum(1))}
+    if not japanese_is_left:
+        scales |= _english_scale(left, english)
     keys, artists = terms["artist_key"], terms["artist_japanese" if japanese_is_left else "artist_english"]
     row, column = (keys >> 32, keys & 0xFFFFFFFF)[:: 1 if japanese_is_left else -1]
     alike = _rows(row, column, terms["artist_likeness"] - 0.2 * terms["artist_generation"], artists.max(initial=0) + 1)
-    tables = {"query": query, "postings": postings, "alike": alike}
-    return scales | {
-        name: array for key, rows in tables.items() for name, array in prefixed(key, rows._asdict()).items()
-    }
+    return postings | scales | prefixed("query", query._asdict()) | prefixed("alike", alike._asdict())
+
+
+def _japanese_words(japanese: Arrays, block: slice) -> Arrays:
+    cells = japanese["cells"][block].astype(np.int64)
+    owner, hit = expand(*(np.searchsorted(japanese["hit_key"], (cells.ravel() + step) << 32) for step in (0, 1)))
+    first = japanese["bounds"][cells.ravel()[owner]] + japanese["hit_start"][hit]
+    last = first + japanese["hit_length"][hit] - 1
+    whole = 0.6 + 0.2 * japanese["starts_word"][first] + 0.2 * japanese["ends_word"][last]
+    value = japanese["hit_quality"][hit].astype(np.float32) ** 2 * whole * np.where(first == last, 0.7, 1)
+    word = japanese["hit_key"][hit] & 0xFFFFFFFF
+    found = _vectors(block.start + owner // cells.shape[1], word, value, japanese["part"][first])
+    return select(found, ranks(found["record"], found["value"]) < WORDS_PER_RECORD)
+
+
+def _english_words(english: Arrays, block: slice) -> Arrays:
+    cells = english["cells"][block]
+    owner, term = expand(english["bounds"][cells.ravel()], english["bounds"][cells.ravel() + 1])
+    word = english["word"][term]
+    return _vectors(block.start + owner // cells.shape[1], word, english["word_weight"][word], english["part"][term])
+
+
+def _postings(words: Arrays, english: Arrays) -> Arrays:
+    rows = _rows(words["word"], words["record"], words["value"], len(english["word_weight"]))
+    return prefixed("postings", rows._asdict())
+
+
+def _english_scale(words: Arrays, english: Arrays) -> Arrays:
+    return {"english_scale": 1 / (0.5 + np.bincount(words["record"], words["value"], len(english["cells"])))}
 
 
 def _vectors(record: np.ndarray, word: np.ndarray, value: np.ndarray, part: np.ndarray) -> Arrays:

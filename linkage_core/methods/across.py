@@ -5,9 +5,8 @@ import numpy as np
 from linkage_core.across.alignment import align, evidence
 from linkage_core.across.analysis import English, analyse
 from linkage_core.across.features import pair_features
-from linkage_core.across.kinship import kinship
 from linkage_core.across.learning import learn, touched_pairs
-from linkage_core.across.retrieval import build_index, candidates
+from linkage_core.across.retrieval import build_index, candidates, english_postings, japanese_postings
 from linkage_core.across.scoring import Scorer, shipped_scorer
 from linkage_core.across.sentences import encode_titles, nearest_titles, sentence_features
 from linkage_core.arrays import Arrays, prefixed, section
@@ -32,7 +31,11 @@ class AcrossLanguages(LearningMethod):
     def analyse(self) -> Arrays:
         terms = prefixed("sentence", encode_titles(self.task)) if self.has_encoder else {}
         terms |= analyse(self.task, self.english)
-        return terms | kinship(terms) | prefixed("index", build_index(terms, self.japanese_is_left))
+        if not self.japanese_is_left:
+            postings = japanese_postings(terms)
+        else:
+            postings = self.english.postings if self.english else english_postings(section("english", terms))
+        return terms | prefixed("index", build_index(terms, self.japanese_is_left, postings))
 
     def retrieve(self, terms: Arrays, records: range) -> tuple[np.ndarray, np.ndarray]:
         found = [candidates(terms, records, self.japanese_is_left, self.task.settings.top)]
