@@ -4,7 +4,7 @@ from functools import cached_property
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -102,17 +102,18 @@ class UndoBatch(BatchJob):
     stage_titles = {"undo": _("Undoing the decisions")}
 
     @property
-    def decisions(self) -> QuerySet[Decision]:
-        return bulk_decisions(self.linkage).filter(batch=self.job.arguments["batch"])
+    def keys(self) -> QuerySet[Decision, int]:
+        decisions = bulk_decisions(self.linkage).filter(batch=self.job.arguments["batch"])
+        return decisions.order_by("pk").values_list("pk", flat=True)
 
     def prepare(self) -> None:
-        self.job.arguments["chunks"] = -(-self.decisions.count() // LINKS_PER_CHUNK)
+        self.job.arguments["firsts"] = list(self.keys)[::LINKS_PER_CHUNK]
         self.job.save(update_fields=["arguments"])
 
     def stages(self) -> list[Stage]:
-        return [Stage("undo", self._undo, self.job.arguments["chunks"], writes=True)]
+        return [Stage("undo", self._undo, len(self.job.arguments["firsts"]), writes=True)]
 
     def _undo(self, chunk: int) -> None:
-        keys = self.decisions.alias(chunk=F("id") % self.job.arguments["chunks"]).filter(chunk=chunk)
-        own = Decision.objects.filter(pk__in=list(keys.values_list("pk", flat=True)))
+        keys = self.keys.filter(pk__gte=self.job.arguments["firsts"][chunk])[:LINKS_PER_CHUNK]
+        own = Decision.objects.filter(pk__in=list(keys))
         undo_decisions(self.user, own, UUID(self.job.arguments["undoing"]))

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Greatest, Now
@@ -83,12 +82,18 @@ def list_decided_pairs(linkage: Linkage, only: Collection[Record | int] = ()) ->
     if only:
         decided = decided.filter(record__in=only)
     rank = Subquery(scores.filter(left=OuterRef("record"), right=OuterRef("partner")).values("rank"))
-    for standing in decided.alias(rank=rank).filter(rank=None):
-        pair: dict[str, Any] = {"left_id": standing.record_id, "right_id": standing.partner_id}
-        link, _ = Link.objects.get_or_create(linkage=linkage, **pair)
-        last = scores.filter(left=standing.record_id).aggregate(last=Max("rank", default=0))["last"]
-        same = standing.verdict == Verdict.ACCEPT
-        said = {"link": link, "rank": last + 1, "probability": float(same), "match": same}
-        add_to_stretches(scores.create(run_id=linkage.run_id, **said, **pair))
-        if same:
-            Run.objects.filter(pk=linkage.run_id).update(counts=None)
+    last = Subquery(scores.filter(left=OuterRef("record")).order_by("-rank").values("rank")[:1])
+    missing = list(decided.alias(rank=rank).filter(rank=None).values_list("record", "partner", "verdict", last))
+    links = [Link(linkage=linkage, left_id=left, right_id=right) for left, right, *_ in missing]
+    # The update changes nothing, but gives the id of a link that another run has.
+    pair = ["linkage", "left", "right"]
+    Link.objects.bulk_create(links, 2000, update_conflicts=True, unique_fields=pair, update_fields=["linkage"])
+    ranks, added = {left: highest or 0 for left, *_, highest in missing}, []
+    for link, (left, right, verdict, _) in zip(links, missing, strict=True):
+        ranks[left], same = ranks[left] + 1, verdict == Verdict.ACCEPT
+        said = {"link": link, "rank": ranks[left], "probability": float(same), "match": same}
+        added.append(Score(run_id=linkage.run_id, left_id=left, right_id=right, **said))
+    for score in Score.objects.bulk_create(added, 2000):
+        add_to_stretches(score)
+    if any(score.match for score in added):
+        Run.objects.filter(pk=linkage.run_id).update(counts=None)

@@ -196,6 +196,16 @@ def test_an_import_overrules_no_later_decision_and_is_all_or_nothing(api, review
     }
 
 
+def test_imported_pairs_that_were_never_proposed_are_listed_at_once(api, linked):
+    said = {"format": 1, "left_id": "a5", "decided_by": "Aoki", "decided_at": "2020-01-01T00:00:00+00:00"}
+    verdicts = {"b1": "accept", "b2": "reject", "b3": "related"}
+    data = "\n".join(json.dumps(said | {"right_id": right, "verdict": verdict}) for right, verdict in verdicts.items())
+    assert api.send("decisions/import/", data, linkage=linked).json()["added"] == 3
+    found = api.links(linked, left_id="a5")
+    assert [found["a5", right]["status"] for right in verdicts] == ["accepted", "rejected", "related"]
+    assert sorted(link["rank"] for link in found.values()) == [1, 2, 3]
+
+
 def test_alignments_leave_and_return_without_loss(server, api, tmp_path):
     left = {"題": " 夜の雪\u2028\0", "b": ""}
     saved = api.post("alignments/", left=left, right={"title": "Night Snow"}, terms=[["雪", "Snow"]]).json()
