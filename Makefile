@@ -33,6 +33,8 @@ bench: install .venv/tools-installed .venv/peers/installed
 	$(BENCH).generated $(DATA) duplicates 200000 build/bench
 	$(BENCH).importing build/bench/records.csv
 	$(BENCH).pages links
+	$(BENCH).pages duplicates
+	$(BENCH).pages accepted
 	$(BENCH).crowd $(SCHOLAR)
 	$(BENCH).review $(PRINTS)
 	$(BENCH).cancelling

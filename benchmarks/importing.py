@@ -57,16 +57,24 @@ def bare_copy(server: Server, dataset: int) -> float:
         return seconds(load)
 
 
+def until_indexed(api: Client) -> None:
+    """A large import is followed by a job that speeds up searching."""
+    *_, last = api.rows("jobs/")
+    assert api.wait(last["id"])["status"] == "succeeded"
+
+
 def against_copy(server: Server, api: Client, table: Path) -> None:
-    content, imports, copies = table.read_bytes(), [], []
+    content, imports, indexes, copies = table.read_bytes(), [], [], []
     for _ in range(ROUNDS):
         start = time.perf_counter()
         dataset = api.upload(content)
         assert api.wait(dataset["job"])["status"] == "succeeded"
         imports.append(time.perf_counter() - start)
+        indexes.append(seconds(lambda: until_indexed(api)))
         copies.append(bare_copy(server, dataset["id"]))
     ours, bare = statistics.median(imports), statistics.median(copies)
     print(f"import over REST {ours:.2f} s, bare COPY {bare:.2f} s ({ours / bare:.1f}×), median of {ROUNDS}")
+    print(f"its index, afterwards: {statistics.median(indexes):.2f} s")
     print(f"the server's first import, which loads its libraries: {imports[0]:.2f} s")
 
 
@@ -79,6 +87,8 @@ def through_pages(server: Server, api: Client, table: Path) -> None:
     with timed("import"):
         job = re.findall(r"\d+", visitor.post(preview, name="large", confirm="").url)[-1]
         assert api.wait(job)["status"] == "succeeded"
+    with timed("its index"):
+        until_indexed(api)
     *_, dataset = api.rows("datasets/")
     for words in "tokaido", "hiroshige", "神奈川":
         with timed(f"search for {words}"):

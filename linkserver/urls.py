@@ -16,7 +16,8 @@ from linkserver.colleagues import views as colleagues
 from linkserver.colleagues.token_views import tokens
 from linkserver.contradictions import views as chains
 from linkserver.dashboard import views as dashboard
-from linkserver.datasets import picture_views, upload_views
+from linkserver.datasets import upload_views
+from linkserver.datasets.pictures import views as picture_views
 from linkserver.datasets.record_api import Records
 from linkserver.deletion import views as deletion
 from linkserver.deletion.api import Datasets, Linkages

@@ -23,7 +23,6 @@ from linkserver.linking.summaries import Summaries
 from linkserver.web.errors import Conflict
 
 LINKS_PER_CHUNK = 2500
-_DELETED = gettext_noop("Something that this job needs has been deleted since it was started.")
 _OUTDATED = gettext_noop("A dataset has been updated since this sample was drawn. Discard it and draw another.")
 
 
@@ -38,9 +37,7 @@ def require_audit(acceptance: Acceptance) -> Audit:
 class BatchJob(JobKind):
     @cached_property
     def linkage(self) -> Linkage:
-        if found := Linkage.objects.filter(pk=self.job.arguments["linkage"]).first():
-            return found
-        raise InputError(_DELETED)
+        return self.input(Linkage, self.job.arguments["linkage"])
 
     @property
     def user(self) -> User:
@@ -67,9 +64,7 @@ class AcceptInBulk(BatchJob):
 
     @cached_property
     def acceptance(self) -> Acceptance:
-        if found := Acceptance.objects.filter(pk=self.job.arguments["acceptance"], finished=False).first():
-            return found
-        raise InputError(_DELETED)
+        return self.input(Acceptance, self.job.arguments["acceptance"], finished=False)
 
     def prepare(self) -> None:
         require_audit(self.acceptance)

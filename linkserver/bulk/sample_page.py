@@ -11,7 +11,8 @@ from linkserver.accounts.permissions import acting_user, require
 from linkserver.bulk.selectors import open_acceptance, sample
 from linkserver.decisions.models import Decision, Verdict
 from linkserver.decisions.selectors import last_decisions
-from linkserver.linking.models import Linkage, Score
+from linkserver.linking.models import Linkage
+from linkserver.linking.selectors import evidence_for
 from linkserver.linking.views import viewed_linkage
 from linkserver.review.highlighting import Marked, mark
 from linkserver.review.reading import shown_cells
@@ -63,6 +64,5 @@ def check_sample(request: HttpRequest, linkage_id: int) -> HttpResponse:
 
 
 def _marked(linkage: Linkage, link: Any) -> Marked:
-    score = Score.objects.filter(run=linkage.run_id or 0, left=link.left, right=link.right).first()
-    terms = score.aligned_terms(linkage) if score else []
+    terms = evidence_for(linkage, link.left, link.right)
     return mark(shown_cells(link.left, linkage.left), shown_cells(link.right, linkage.other), terms)

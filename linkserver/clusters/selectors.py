@@ -9,7 +9,7 @@ from linkserver.datasets.models import Record
 from linkserver.decisions.models import Standing, Verdict
 from linkserver.decisions.selectors import last_decisions, standings
 from linkserver.linking.clusters import current_members
-from linkserver.linking.models import Linkage, Score
+from linkserver.linking.models import Linkage
 from linkserver.linking.selectors import on_the_right
 
 Groups = Sequence[Sequence[Record]]
@@ -50,7 +50,7 @@ def denials_among(linkage: Linkage, records: Collection[int]) -> QuerySet[Standi
 
 def neighbours(linkage: Linkage, members: Collection[int], most: int) -> list[int]:
     """The records outside a cluster that are likeliest to belong in it."""
-    scores = Score.objects.filter(run=linkage.run_id or 0, probability__gte=WORTH_SUGGESTING)
+    scores = linkage.scores.filter(probability__gte=WORTH_SUGGESTING)
     scores = scores.filter(Q(left__in=members) | on_the_right(linkage, members))
     crossing = scores.filter(Q(left__in=members) ^ Q(right__in=members)).order_by("-probability", "left", "right")
     found = (key for pair in crossing.values_list("left", "right")[: 50 * most] for key in pair if key not in members)

@@ -70,9 +70,7 @@ class Datasets(Rows):
 
     @extend_schema(request={"multipart/form-data": UploadSerializer}, responses={202: DatasetSerializer})
     def create(self, request: Request) -> Response:
-        upload = UploadSerializer(data=request.data)
-        upload.is_valid(raise_exception=True)
-        dataset = import_dataset(acting_user(request), **upload.validated_data)
+        dataset = import_dataset(acting_user(request), **body_of(request, UploadSerializer))
         return Response(DatasetSerializer(dataset).data, status.HTTP_202_ACCEPTED)
 
     @extend_schema(request=NameSerializer)

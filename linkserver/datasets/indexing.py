@@ -58,17 +58,19 @@ class BuildIndex(JobKind):
         return orders | signatures(to_json(source_id) + cells for _key, source_id, cells in rows)
 
 
-@pruner
 @transaction.atomic
-def index_datasets() -> None:
+def index_datasets(**only: int) -> None:
     """Start on each large dataset that has no index of its present records."""
     failed = Q(index__job__status__in=[Status.FAILED, Status.CANCELLED])
     lacking = Q(index=None) | Q(index__version__lt=F("version"))
     lacking |= failed & Q(index__job__ended_at__lt=Now() - TRIED_AGAIN_AFTER)
-    large = Dataset.objects.filter(lacking, record_count__gte=WORTH_INDEXING)
+    large = Dataset.objects.filter(lacking, record_count__gte=WORTH_INDEXING, **only)
     for dataset in large.select_for_update(no_key=True, skip_locked=True, of=["self"]):
         job = start_job(None, BuildIndex, dataset.name)
         Index.objects.update_or_create(dataset=dataset, defaults={"version": dataset.version, "job": job})
+
+
+pruner(index_datasets)  # for those from before there were indexes, and after a failure
 
 
 def index_job(dataset: Dataset) -> Job | None:

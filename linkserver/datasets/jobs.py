@@ -12,9 +12,9 @@ from linkage_core.tables.addresses import guess_addresses
 from linkserver.blobs import storage
 from linkserver.blobs.models import Blob
 from linkserver.database import copy_rows, to_json
-from linkserver.datasets import picture_jobs  # noqa: F401 - registers its kind of job
 from linkserver.datasets.indexing import index_datasets
 from linkserver.datasets.models import Dataset, Record, Upload
+from linkserver.datasets.pictures import jobs  # noqa: F401 - registers its kind of job
 from linkserver.datasets.previews import whole_preview
 from linkserver.jobs.kinds import JobKind, Retry, Stage, register
 from linkserver.jobs.models import ACTIVE, Job, Status
@@ -58,7 +58,7 @@ class Import(JobKind):
         if layout.sheet:
             self.log(gettext_noop("The records were read from “%(sheet)s”."), sheet=layout.sheet)
         self.log(gettext_noop("Records read: %(count)s."), count=len(table))
-        index_datasets()
+        index_datasets(pk=key)
 
     def clean_up(self) -> None:
         """The file is kept if another try could go better: after a cancel or a fault, or with staff to correct it."""

@@ -10,6 +10,7 @@ from linkserver.datasets.models import Dataset, Record
 from linkserver.datasets.searching import first_found
 
 RECORDS_PER_PAGE = 50
+LONGEST_SEARCH = 200
 
 
 class RecordPage(NamedTuple):
@@ -19,7 +20,7 @@ class RecordPage(NamedTuple):
 
 def search_words(asked: Mapping[str, object]) -> str:
     """`q` of an address, without the NUL that PostgreSQL refuses."""
-    return str(asked.get("q", "")).replace("\x00", "").strip()
+    return str(asked.get("q", "")).replace("\x00", "").strip()[:LONGEST_SEARCH]
 
 
 def record_page(request: HttpRequest, dataset: Dataset, records: QuerySet[Record]) -> RecordPage:

@@ -3,6 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from linkserver.datasets.models import Dataset, Record
+from linkserver.datasets.paging import LONGEST_SEARCH
 from linkserver.datasets.searching import first_found
 from linkserver.web.paging import PageQuery, Rows
 from linkserver.web.rest import found
@@ -22,7 +23,7 @@ class RecordSerializer(serializers.ModelSerializer[Record]):
 class RecordQuery(PageQuery):
     dataset = serializers.IntegerField()
     source_id = serializers.CharField(required=False, help_text="Your own id.")
-    q = serializers.CharField(required=False, max_length=200, help_text="Words that the record holds.")
+    q = serializers.CharField(required=False, max_length=LONGEST_SEARCH, help_text="Words that the record holds.")
     retired = serializers.BooleanField(required=False, help_text="Whether a newer export dropped it.")
 
 

@@ -83,7 +83,7 @@ def linked_records(linkage: Linkage, turned: bool, least: float | None) -> Itera
 
 def _decided(decided: QuerySet[Any], linkage: Linkage, turned: bool = False, explained: bool = False) -> Keyed:
     own, other = datasets_of(linkage, turned)
-    scored = Score.objects.filter(run=linkage.run_id or 0, left=OuterRef("record"), right=OuterRef("partner"))
+    scored = linkage.scores.filter(left=OuterRef("record"), right=OuterRef("partner"))
     evidence = Subquery(scored.values("evidence")) if explained else _NO_EVIDENCE
     in_bulk = Exact(F("decision__batch_kind"), BatchKind.BULK)
     about = *authorship("decision__"), "decision__note", "outdated", in_bulk

@@ -6,15 +6,19 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from django.contrib.auth.models import User
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from linkage_core.arrays import Arrays
+from linkage_core.errors import InputError, gettext_noop
 from linkserver.blobs.models import Blob
 from linkserver.jobs.models import PREPARE, Job, LogEntry
 from linkserver.jobs.outputs import discard_outputs, store_output
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
+
+Row = TypeVar("Row", bound=Model)
 
 
 class Stage(NamedTuple):
@@ -72,6 +76,11 @@ class JobKind(ABC):
     def retry(self) -> Retry | None:
         """How to do the same work again after a failure or a cancel, if all that it needs is still there."""
         return None
+
+    def input(self, model: type[Row], key: int, **conditions: object) -> Row:
+        if row := model._default_manager.filter(pk=key, **conditions).first():
+            return row
+        raise InputError(gettext_noop("Something that this job needs has been deleted since it was started."))
 
     def report(self, fraction: float) -> None:
         """Cheap: call it often in a long chunk, to move the progress bar and to stop when cancelled."""

@@ -1,7 +1,7 @@
 """Jobs whose result is one new row, such as a model. The row appears with the last stage, so it is always whole."""
 
 import json
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 from django.contrib.auth.models import User
@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from linkage_core.arrays import Arrays
-from linkage_core.errors import InputError, gettext_noop
+from linkage_core.errors import gettext_noop
 from linkserver.accounts.permissions import require
 from linkserver.blobs.models import Blob
 from linkserver.blobs.storage import discard
@@ -18,8 +18,6 @@ from linkserver.jobs.kinds import JobKind, Retry
 from linkserver.jobs.models import Job, Status
 from linkserver.jobs.services import start_job
 from linkserver.web.errors import Conflict
-
-Row = TypeVar("Row", bound=models.Model)
 
 
 class Product(models.Model):
@@ -47,11 +45,6 @@ class Producing(JobKind):
 
     def upload(self, name: str) -> Blob | None:
         return Blob.objects.filter(pk=self.job.arguments["uploads"].get(name, 0)).first()
-
-    def input(self, model: type[Row], key: int) -> Row:
-        if row := model._default_manager.filter(pk=key).first():
-            return row
-        raise InputError(gettext_noop("Something that this job needs has been deleted since it was started."))
 
     def keep_output(self, stage: str) -> Blob:
         """Take the output of a stage of one chunk from the job, which would delete it as it ends."""

@@ -9,7 +9,7 @@ from linkserver.accounts.permissions import acting_user, require
 from linkserver.datasets.models import Dataset
 from linkserver.datasets.paging import record_page
 from linkserver.linking.forms import LinkageForm
-from linkserver.linking.models import Linkage, NoCandidate
+from linkserver.linking.models import Linkage
 from linkserver.linking.overview import overview
 from linkserver.linking.services import run_again, start_linkage
 from linkserver.linking.tally import Tally
@@ -48,7 +48,7 @@ class LinkageAdmin(ServiceAdmin):
         if outdated := "outdated" in request.GET:
             records = row.left.records.filter(pk__in=tally.in_doubt)
         if without_candidates := "without_candidates" in request.GET:
-            records = records.filter(pk__in=NoCandidate.objects.filter(run=row.run_id or 0).values("record"))
+            records = records.filter(pk__in=row.without_candidates.values("record"))
         listed = record_page(request, row.left, records)
         return page(
             request,

@@ -88,7 +88,7 @@ def _start_of(percent: int) -> float:
 def _parts_by_answer(summaries: Summaries, match: bool, parts: Iterator[Q]) -> Iterator[Q]:
     """Few matches are less likely than not, and few other links are more so."""
     linkage, likely = summaries.linkage, Q(probability__gte=EVEN)
-    odd = Score.objects.filter(AGAINST_THE_ODDS, run=linkage.run_id or 0, match=match).values("left")
+    odd = linkage.scores.filter(AGAINST_THE_ODDS, match=match).values("left")
     if match:
         low = joined(keys for percent, keys in summaries.by_percent(accepted).items() if percent < EVEN * 100)
         yield from (likely, ~likely & (among("left", odd) | one_of("left", low)))

@@ -54,6 +54,15 @@ class Linkage(models.Model):
         return self.right or self.left
 
     @property
+    def scores(self) -> models.QuerySet["Score"]:
+        """Of the visible run."""
+        return Score.objects.filter(run=self.run_id or 0)
+
+    @property
+    def without_candidates(self) -> models.QuerySet["NoCandidate"]:
+        return NoCandidate.objects.filter(run=self.run_id or 0)
+
+    @property
     def aligns(self) -> bool:
         """Whether its method uses a CRF. The others compare whole cells."""
         return self.settings.get("method", "auto") in ("auto", "crf-svm")

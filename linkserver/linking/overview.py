@@ -6,7 +6,7 @@ from typing import NamedTuple
 from linkserver.datasets.models import Record
 from linkserver.decisions.models import Verdict
 from linkserver.decisions.selectors import standings
-from linkserver.linking.models import Linkage, NoCandidate, Score
+from linkserver.linking.models import Linkage, Score
 from linkserver.linking.selectors import on_the_right, scores
 
 _SHOWN_FIRST = ("accepted", "proposed", "related", "rejected")
@@ -35,8 +35,7 @@ def overview(linkage: Linkage, records: Sequence[Record]) -> list[Line]:
     decided = standings(linkage.left, linkage.other).filter(record__in=records)
     alone = set(decided.filter(verdict=Verdict.NO_PARTNER).values_list("record", flat=True))
     outdated = set(decided.filter(outdated=True).values_list("record", flat=True))
-    missing = NoCandidate.objects.filter(run=linkage.run_id or 0, record__in=records)
-    reasons = dict(missing.values_list("record", "reason"))
+    reasons = dict(linkage.without_candidates.filter(record__in=records).values_list("record", "reason"))
     return [
         Line(
             record,

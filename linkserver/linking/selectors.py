@@ -7,7 +7,9 @@ from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySe
 from django.db.models.functions import Cast, Coalesce, Floor, Least
 from django.db.models.lookups import Exact
 
+from linkage_core.evidence import AlignedTerms
 from linkserver.database import among
+from linkserver.datasets.models import Record
 from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
 from linkserver.jobs.models import ACTIVE
 from linkserver.linking.models import Link, Linkage, Publication, Run, Score
@@ -31,6 +33,12 @@ def scores(linkage: Linkage, run_id: int | None) -> QuerySet[Any]:
     answer = Case(When(status=PROPOSED, then=F("match")), default=Q(status=STATUSES[Verdict.ACCEPT]))
     listed = with_decisions(Score.objects.filter(run=run_id or 0), linkage)
     return listed.annotate(answer=answer).order_by("left_id", "rank")
+
+
+def evidence_for(linkage: Linkage, left: Record, right: Record) -> list[AlignedTerms]:
+    """What the visible run aligned, if it lists the pair."""
+    score = linkage.scores.filter(left=left, right=right).first()
+    return score.aligned_terms(linkage) if score else []
 
 
 def on_the_right(linkage: Linkage, records: Iterable[Any]) -> Q:

@@ -17,7 +17,7 @@ from django.db.models.functions import Coalesce
 
 from linkserver.database import one_of
 from linkserver.decisions.models import BatchKind, Decision, Standing, Verdict
-from linkserver.linking.models import PLAUSIBLE, Linkage, Score, Summary
+from linkserver.linking.models import PLAUSIBLE, Linkage, Summary
 from linkserver.linking.selectors import PERCENT, PROPOSED, from_left, likely_links, scores, touched
 
 WORTH_KEEPING = 1000  # left records
@@ -60,7 +60,7 @@ def undecided(linkage: Linkage) -> QuerySet[Any]:
 
 def accepted(linkage: Linkage) -> QuerySet[Any]:
     """By percent, a record for each accepted link."""
-    score = Score.objects.filter(run=linkage.run_id or 0, left=OuterRef("record"), right=OuterRef("partner"))
+    score = linkage.scores.filter(left=OuterRef("record"), right=OuterRef("partner"))
     # A pair of duplicates has a score from one side only, and a pair that is yet to be listed will be certain.
     percent = Coalesce(Subquery(score.values_list(PERCENT)), 99)
     return from_left(linkage).filter(verdict=Verdict.ACCEPT).annotate(group=percent, key=F("record"))

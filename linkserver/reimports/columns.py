@@ -41,5 +41,5 @@ def correct_columns(
         dataset.imported_at = timezone.now()
         take_in_export(user, dataset)
     dataset.save()
-    index_datasets()
+    index_datasets(pk=dataset.pk)
     return dataset

@@ -127,7 +127,7 @@ class Apply(ReimportJob):
                 imported_at=Now(),
                 **addresses_among(was, reimport.columns)._asdict(),
             )
-            index_datasets()
+            index_datasets(pk=was.pk)
             take_in_export(self.job.created_by, was)
         reimport.changes.filter(kind=REARRANGED).delete()
         Reimport.objects.filter(pk=reimport.pk).update(flagged=count_affected_decisions(reimport), applied_at=Now())

@@ -8,7 +8,7 @@ from linkage_core.alignment import annotated
 from linkage_core.tables.table import Role
 from linkserver.accounts.permissions import acting_user, require
 from linkserver.datasets.models import Dataset, Record
-from linkserver.linking.models import Score
+from linkserver.linking.selectors import evidence_for
 from linkserver.linking.views import viewed_linkage
 from linkserver.training.editor import editor_page
 from linkserver.training.selectors import saved_version
@@ -19,10 +19,9 @@ def annotate(request: HttpRequest, linkage_id: int, link_id: int) -> HttpRespons
     require(acting_user(request), "training.add_annotatedalignment")
     link = get_object_or_404(linkage.links.select_related("left", "right"), pk=link_id)
     left, right = _compared(link.left, linkage.left), _compared(link.right, linkage.other)
-    score = Score.objects.filter(run=linkage.run_id or 0, left=link.left, right=link.right).first()
     terms = [
         (annotated.Piece(*terms[:3]), annotated.Piece(*terms[3:6]))
-        for terms in (score.aligned_terms(linkage) if score and linkage.aligns else [])
+        for terms in (evidence_for(linkage, link.left, link.right) if linkage.aligns else [])
         if terms.left_column in left.values and terms.right_column in right.values
     ]
     draft = annotated.Annotated(left, right, terms)

@@ -7,10 +7,8 @@ from urllib.parse import urlencode
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from linkserver.datasets import paging
 from linkserver.datasets.models import Dataset
-
-LONGEST_SEARCH = 200
+from linkserver.datasets.paging import search_words
 
 
 class Order(TextChoices):
@@ -49,10 +47,6 @@ class Filters(NamedTuple):
 
 # For a record that was opened from a list and not from the queue.
 BROWSING = Filters(Order.ID, Show.ALL)
-
-
-def search_words(asked: Mapping[str, object]) -> str:
-    return paging.search_words(asked)[:LONGEST_SEARCH]
 
 
 def orders_for(dataset: Dataset) -> list[Order]:

@@ -10,7 +10,7 @@ from django.db.models import Q
 from linkage_core.evidence import AlignedTerms
 from linkserver.datasets.models import Record
 from linkserver.decisions.models import Standing, Verdict
-from linkserver.linking.models import Linkage, NoCandidate
+from linkserver.linking.models import Linkage
 from linkserver.linking.selectors import PROPOSED, on_the_right, scores
 from linkserver.reimports.models import Change
 from linkserver.reimports.selectors import changes_since
@@ -68,7 +68,7 @@ class Sheet:
 
     @cached_property
     def why_none(self) -> str:
-        missing = NoCandidate.objects.filter(run=self.linkage.run_id or 0, record=self.record).first()
+        missing = self.linkage.without_candidates.filter(record=self.record).first()
         return missing.reason if missing else ""
 
     def _proposed(self) -> dict[Record, Candidate]:

@@ -13,12 +13,13 @@ from django.views.decorators.http import require_POST
 
 from linkage_core.errors import InputError
 from linkserver.accounts.permissions import acting_user, require
+from linkserver.datasets.paging import search_words
 from linkserver.datasets.searching import first_found
 from linkserver.decisions.models import Verdict
 from linkserver.linking.models import Linkage
 from linkserver.linking.tally import Tally
 from linkserver.linking.views import viewed_linkage
-from linkserver.review.filters import BROWSING, Filters, Show, orders_for, search_words
+from linkserver.review.filters import BROWSING, Filters, Show, orders_for
 from linkserver.review.queue import Queue
 from linkserver.review.services import LONGEST_NOTE, decide_from_page
 from linkserver.review.sheet import Sheet

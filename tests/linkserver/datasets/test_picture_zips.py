@@ -7,8 +7,8 @@ from django.test import Client
 from PIL import Image
 
 from linkage_core.errors import InputError
-from linkserver.datasets import archives
 from linkserver.datasets.models import Dataset
+from linkserver.datasets.pictures import archives
 from tests.linkserver.serving import file
 from tests.linkserver.zips import picture, zipped
 

@@ -46,7 +46,7 @@ def settle(api):
 
 def fill(api, admin):
     from linkserver.datasets.models import Dataset
-    from linkserver.datasets.picture_services import add_pictures
+    from linkserver.datasets.pictures.services import add_pictures
     from linkserver.embeddings import services as embeddings
     from linkserver.embeddings.models import Vectors
     from linkserver.training.services import train_model

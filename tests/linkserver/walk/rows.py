@@ -15,7 +15,7 @@ from linkserver.accounts.services import create_token
 from linkserver.blobs.storage import store
 from linkserver.bulk.services import SAMPLE_SIZES, draw_sample
 from linkserver.datasets.models import Dataset, Upload
-from linkserver.datasets.picture_services import add_pictures
+from linkserver.datasets.pictures.services import add_pictures
 from linkserver.datasets.uploading import discard_upload, upload_file
 from linkserver.decisions.models import Decision
 from linkserver.embeddings.models import Corpus, Mapping, Vectors

@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from linkage_core.errors import InputError, gettext_noop
 from linkserver.blobs import storage
 from linkserver.blobs.models import Blob
-from linkserver.datasets.archives import members, open_archive, unpacked
 from linkserver.datasets.models import Dataset, Picture
-from linkserver.datasets.picture_names import column_naming_pictures, coverage, name_in
+from linkserver.datasets.pictures.archives import members, open_archive, unpacked
+from linkserver.datasets.pictures.names import column_naming_pictures, coverage, name_in
 from linkserver.jobs.kinds import JobKind, Stage, register
 from linkserver.jobs.models import Status
 
@@ -47,12 +47,10 @@ class AddPictures(JobKind):
 
     @cached_property
     def _dataset(self) -> Dataset:
-        if dataset := Dataset.objects.filter(pk=self.job.arguments["dataset"]).first():
-            return dataset
-        raise InputError(gettext_noop("Something that this job needs has been deleted since it was started."))
+        return self.input(Dataset, self.job.arguments["dataset"])
 
     def _unpack(self, chunk: int) -> None:
-        from linkserver.datasets.images import prepared  # the web process has no use for Pillow
+        from linkserver.datasets.pictures.images import prepared  # the web process has no use for Pillow
 
         passed_over = []
         with self._archive() as archive:

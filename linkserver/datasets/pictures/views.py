@@ -12,8 +12,8 @@ from django.views.decorators.http import require_safe
 from linkserver.accounts.permissions import acting_user, require
 from linkserver.datasets.forms import DropForm
 from linkserver.datasets.models import Dataset
-from linkserver.datasets.picture_names import Album, coverage, name_in, shown_pictures
-from linkserver.datasets.picture_services import add_pictures, picture_jobs, remove_pictures
+from linkserver.datasets.pictures.names import Album, coverage, name_in, shown_pictures
+from linkserver.datasets.pictures.services import add_pictures, picture_jobs, remove_pictures
 from linkserver.web.pages import form_page
 
 CACHED_SECONDS = 30 * 24 * 3600  # the address changes with each zip

@@ -9,8 +9,8 @@ from linkage_core.errors import InputError, gettext_noop
 from linkserver.accounts.permissions import require
 from linkserver.blobs.storage import store
 from linkserver.datasets.models import Dataset
-from linkserver.datasets.picture_jobs import AddPictures
-from linkserver.datasets.picture_names import shown_pictures
+from linkserver.datasets.pictures.jobs import AddPictures
+from linkserver.datasets.pictures.names import shown_pictures
 from linkserver.jobs.models import ACTIVE, Job
 from linkserver.jobs.services import start_job
 

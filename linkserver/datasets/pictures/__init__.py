@@ -1,0 +1,1 @@
+"""Zips of pictures, and which of them each record shows."""
