@@ -1,17 +1,20 @@
 """Runs through a server: against `linkserver link`, and again after decisions or a newer export.
 
-python -m benchmarks.server LEFT.csv [RIGHT.csv]
+python -m benchmarks.server LEFT.csv [RIGHT.csv]   (beside a truth.csv)
 """
 
 import csv
 import io
 import sys
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measuring import ROUNDS, new_server, seconds
+from benchmarks.measuring import ROUNDS, f1, new_server, seconds, true_pairs
 from tests.linkserver.serving import Client, Server, eventually
 
+SIDES = "left", "right"
 DECISIONS = 20
 CHANGED = 100  # one record in so many
 
@@ -37,37 +40,54 @@ def against_the_command(server: Server, api: Client, files: list[Path]) -> int:
     return linkages[-1]
 
 
-def reruns(api: Client, linkage: int, left: Path) -> None:
+def reruns(api: Client, linkage: int, files: list[Path]) -> None:
+    def state() -> dict:
+        return api.get(f"linkages/{linkage}/").json()
+
     def run(kind: str) -> None:
         assert api.wait(api.post("jobs/", kind=kind, linkage=linkage).json()["id"])["status"] == "succeeded"
 
     def apply(reimport: int) -> None:
-        before = api.get(f"linkages/{linkage}/").json()["run"]
+        before = state()["run"]
         api.post(f"reimports/{reimport}/apply/").raise_for_status()
-        eventually(lambda: api.get(f"linkages/{linkage}/").json()["run"] != before)
+        eventually(lambda: state()["run"] != before)
 
-    with left.open(encoding="utf-8", newline="") as file:
-        header, *rows = csv.reader(file)
-    dataset = api.get(f"linkages/{linkage}/").json()["left"]
-    times: dict[str, list[float]] = {"full": [], f"{DECISIONS} decisions": [], "1% of the left records changed": []}
-    full, decided, changed = times.values()
+    def matches() -> set[tuple[str, str]]:
+        found = api.rows("links/", linkage=linkage, match=True, limit=10_000)
+        return {(link["left_id"], link["right_id"]) for link in found}
+
+    tables = {
+        side: list(csv.reader(io.StringIO(file.read_text("utf-8"), "")))
+        for side, file in zip(SIDES, files, strict=False)
+    }
+    times = defaultdict(list)
     for turn in range(ROUNDS):
-        full.append(seconds(lambda: run("align")))
+        settle(api)
+        times["A full run"].append(seconds(lambda: run("align")))
         for link in api.get("links/", linkage=linkage, status="proposed").json()["results"][:DECISIONS]:
             api.post("decisions/", link=link["id"], verdict="accept" if link["match"] else "reject").raise_for_status()
-        decided.append(seconds(lambda: run("run")))
-        for row in rows[turn::CHANGED]:
-            row[1] += " revised"
-        csv.writer(newer := io.StringIO()).writerows([header, *rows])
-        reimport = api.send("reimports/", newer.getvalue(), dataset=dataset).json()
-        api.wait(reimport["job"])
-        changed.append(seconds(lambda reimport=reimport: apply(reimport["id"])))
-    print(f"A full run {median(times.pop('full')):.2f} s")
+        times[f"Again after {DECISIONS} decisions"].append(seconds(lambda: run("run")))
+        for side, rows in tables.items():
+            for row in rows[1 + turn :: CHANGED]:
+                row[1] += " revised"
+            csv.writer(newer := io.StringIO()).writerows(rows)
+            reimport = api.send("reimports/", newer.getvalue(), dataset=state()[side]).json()
+            settle(api)
+            times[f"Again after 1% of the {side} records changed"].append(seconds(partial(apply, reimport["id"])))
     for name, taken in times.items():
-        print(f"Again after {name} {median(taken):.2f} s: {median(taken) / median(full):.2f}×")
+        print(f"{name} {median(taken):.2f} s: {median(taken) / median(times['A full run']):.2f}×")
+    amended, truth = matches(), true_pairs(files[0].parent)
+    run("align")
+    full = matches()
+    print(f"F1 after the last export {f1(amended, truth):.2f}, and after a full run {f1(full, truth):.2f}")
+    print(f"Of {len(amended | full):,} matches, {len(amended ^ full):,} are found by only one of the two")
+
+
+def settle(api: Client) -> None:
+    eventually(lambda: all(job["status"] not in ("queued", "running") for job in api.rows("jobs/")))
 
 
 if __name__ == "__main__":
     paths = [Path(argument) for argument in sys.argv[1:]]
     with new_server() as (running, client):
-        reruns(client, against_the_command(running, client, paths), paths[0])
+        reruns(client, against_the_command(running, client, paths), paths)
