@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.dates import rows as rows_of
+from benchmarks.measuring import rows as rows_of
 from linkage_core.across.fitting import Example, fit_scorer
 from linkage_core.across.scoring import SHIPPED_SVMS, Scorer
 from linkage_core.api import read_task

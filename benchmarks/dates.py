@@ -1,17 +1,12 @@
 """How often parsed dates agree with catalogues' own years: python -m benchmarks.dates DATA_FOLDER [--misses]"""
 
 import argparse
-import csv
 import statistics
 import time
 from pathlib import Path
 
+from benchmarks.measuring import rows
 from linkage_core.text.dates import YearRange, parse_date
-
-
-def rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def report(name: str, dated: list[tuple[str, YearRange]], floor: int, show_misses: bool) -> None:

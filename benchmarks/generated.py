@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, combinations
 from pathlib import Path
 
-from benchmarks.dates import rows
+from benchmarks.measuring import rows
 from benchmarks.restating import restated
 from linkage_core.tables import Role
 

@@ -4,12 +4,12 @@ python -m benchmarks.matching_agreement LEFT.csv RIGHT.csv TRUTH.csv [--swap] [-
 """
 
 import argparse
-import csv
 import random
 import statistics
 import time
 from pathlib import Path
 
+from benchmarks.measuring import rows
 from linkage_core import pipeline
 from linkage_core.links import Link, links
 from linkage_core.matching.catalogue import Catalogue
@@ -23,8 +23,7 @@ RECORDS = 250
 def main(left: Path, right: Path, truth: Path, swap: bool, titles_only: bool) -> None:
     step = -1 if swap else 1
     queries, stored = [read_table(path.read_bytes()) for path in (left, right)][::step]
-    with truth.open(encoding="utf-8") as file:
-        true = {(row["left_id"], row["right_id"])[::step] for row in csv.DictReader(file)}
+    true = {(row["left_id"], row["right_id"])[::step] for row in rows(truth)}
     task, partnered = Task(queries, stored), {id_ for id_, _ in true}
     whole = {link.left_id: link for link in links(task, pipeline.run(pipeline.stages(task))) if link.rank == 1}
 

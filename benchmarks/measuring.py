@@ -1,4 +1,4 @@
-"""What the timing benchmarks share."""
+"""What the benchmarks share."""
 
 import csv
 import shutil
@@ -30,9 +30,13 @@ def new_server(kind: type[Server] = Server, **environment: str) -> Iterator[tupl
         shutil.rmtree(home)
 
 
+def rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
 def true_pairs(folder: Path) -> set[tuple[str, str]]:
-    with (folder / "truth.csv").open(encoding="utf-8") as file:
-        return {(row["left_id"], row["right_id"]) for row in csv.DictReader(file)}
+    return {(row["left_id"], row["right_id"]) for row in rows(folder / "truth.csv")}
 
 
 def f1(found: set[tuple[str, str]], truth: set[tuple[str, str]]) -> float:

@@ -12,7 +12,8 @@ from zipfile import ZipFile
 
 from PIL import Image
 
-from benchmarks.generated import ENGLISH_PER_JAPANESE, generate
+from benchmarks.generated import COLUMNS, ENGLISH_PER_JAPANESE, generate
+from benchmarks.measuring import rows, true_pairs
 from linkage_core import link
 from tests.linkage_core.tables.test_formats import LIDO, oai, ods, xls, xlsx, xml
 
@@ -23,8 +24,8 @@ RECORDS_PER_SENTENCE = 10
 Rows = Sequence[Sequence[str]]  # the header first
 
 
-def as_csv(rows: Iterable[Sequence[object]]) -> str:
-    csv.writer(written := io.StringIO()).writerows(rows)
+def as_csv(table: Iterable[Sequence[object]]) -> str:
+    csv.writer(written := io.StringIO()).writerows(table)
     return written.getvalue()
 
 
@@ -32,13 +33,8 @@ def as_lines(values: Iterable[object]) -> str:
     return "".join(f"{json.dumps(value)}\n" for value in values)
 
 
-def rows_of(path: Path) -> list[list[str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.reader(file))
-
-
-def dicts(rows: Rows) -> list[dict[str, str]]:
-    return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
+def dicts(table: Rows) -> list[dict[str, str]]:
+    return [dict(zip(table[0], row, strict=True)) for row in table[1:]]
 
 
 def _lido(id_: str, title: str, artist: str, *_: str) -> str:
@@ -52,14 +48,14 @@ def _dublin_core(_: str, title: str, artist: str, date: str, __: str) -> str:
 FORMATS: dict[str, Callable[[Rows], str | bytes]] = {
     "CSV": as_csv,
     "XLSX": xlsx,
-    "XLS": lambda rows: xls(rows[: 2**16]),
+    "XLS": lambda table: xls(table[: 2**16]),
     "ODS": ods,
-    "JSON": lambda rows: json.dumps(dicts(rows)),
-    "JSON Lines": lambda rows: as_lines(dicts(rows)),
-    "XML": lambda rows: xml(dicts(rows)),
-    "OAI-PMH": lambda rows: oai(*(_dublin_core(*row) for row in rows[1:])),
-    "LIDO": lambda rows: f"<lidoWrap>{''.join(_lido(*row) for row in rows[1:])}</lidoWrap>",
-    "citations": lambda rows: "".join(f"{row[2]} ({row[3] or 1900}). {row[1]}.\n" for row in rows[1:]),
+    "JSON": lambda table: json.dumps(dicts(table)),
+    "JSON Lines": lambda table: as_lines(dicts(table)),
+    "XML": lambda table: xml(dicts(table)),
+    "OAI-PMH": lambda table: oai(*(_dublin_core(*row) for row in table[1:])),
+    "LIDO": lambda table: f"<lidoWrap>{''.join(_lido(*row) for row in table[1:])}</lidoWrap>",
+    "citations": lambda table: "".join(f"{row[2]} ({row[3] or 1900}). {row[1]}.\n" for row in table[1:]),
 }
 
 
@@ -70,7 +66,8 @@ class Inputs:
         self.support, self.size, self.folder = data / "support", size, folder
         generate(data, "across", size // ENGLISH_PER_JAPANESE, folder)
         generate(data, "duplicates", size, folder)  # truth.csv is of these
-        self.records, self.truth = rows_of(folder / "records.csv"), rows_of(folder / "truth.csv")[1:]
+        self.records = [["id", *COLUMNS], *([*row.values()] for row in rows(folder / "records.csv"))]
+        self.truth = sorted(true_pairs(folder))
 
     def __getitem__(self, name: str) -> Path:
         if not (path := self.folder / name).exists():
@@ -81,9 +78,8 @@ class Inputs:
 
     def _newer(self) -> str:
         """One title in a hundred has changed."""
-        return as_csv(
-            [id_, title + " revised" * (at % 100 == 1), *rest] for at, (id_, title, *rest) in enumerate(self.records)
-        )
+        table = enumerate(self.records)
+        return as_csv([id_, title + " revised" * (at % 100 == 1), *rest] for at, (id_, title, *rest) in table)
 
     def _tenth(self, part: str) -> str:
         """The first records, or the true pairs among them."""
@@ -92,11 +88,9 @@ class Inputs:
         return as_csv(truth if part == "truth" else self.records[: self.size // 10])
 
     def _labels(self) -> str:
-        true = self.truth[: LABELS // 2]
-        false = [(left, right) for (left, _), (_, right) in zip(true, self.truth[::-1], strict=False)]
-        return as_csv(
-            [("left_id", "right_id", "label"), *((*pair, 1) for pair in true), *((*pair, 0) for pair in false)]
-        )
+        true = [(*pair, 1) for pair in self.truth[: LABELS // 2]]
+        false = [(one[0], other[1], 0) for one, other in zip(true, reversed(self.truth), strict=False)]
+        return as_csv([("left_id", "right_id", "label"), *true, *false])
 
     def _decisions(self, colleague: str) -> str:
         """Each colleague has accepted every true pair."""
@@ -122,7 +116,8 @@ class Inputs:
             return "".join(islice(corpus, self.size // RECORDS_PER_SENTENCE))
 
     def _glossary(self) -> str:
-        return as_csv([row for row in rows_of(self.support / "kyoto_lexicon.csv") if len(row[1]) < 50][: self.size])
+        terms = (row.values() for row in rows(self.support / "kyoto_lexicon.csv") if len(row["en"]) < 50)
+        return as_csv([("ja", "en"), *islice(terms, self.size)])
 
     def _artists(self) -> str:
         return as_csv([("name", "aliases"), *((f"{row[2]} {row[0]}", row[2]) for row in self.records[1::10])])

@@ -56,9 +56,7 @@ class Scene:
         """A refit that awaits a pause in the decisions is called off, and anything that has begun may end."""
         for job in self.api.rows("jobs/", status="queued", kind="refit"):
             self.api.post(f"jobs/{job['id']}/cancel/")
-        eventually(
-            lambda: not [job for status in ("queued", "running") for job in self.api.rows("jobs/", status=status)]
-        )
+        eventually(lambda: not any(any(self.api.rows("jobs/", status=status)) for status in ("queued", "running")))
 
     def warm_up(self) -> None:
         """Each worker, and this process, load their libraries."""
@@ -74,16 +72,19 @@ class Scene:
         return self.inputs[name]
 
     def post(self, address: str, files: dict[str, str] | None = None, **values: Any) -> requests.Response:
-        """To a page or an endpoint, with the inputs that `files` names. It waits for the job that this starts."""
+        """To a page or an endpoint, with the inputs that `files` names."""
         sent = {field: (name, self.file(name).read_bytes()) for field, name in (files or {}).items()}
         answer = self.visitor.post(address, sent, **values)
+        assert "errornote" not in answer.text, f"{address} refused"
+        return answer
+
+    def work(self, address: str, files: dict[str, str] | None = None, **values: Any) -> requests.Response:
+        """The same for what starts a job, until that has succeeded."""
+        answer = self.post(address, files, **values)
         if answer.status_code == 202:
             job = answer.json().get("job", answer.json()["id"])
-        elif started := re.search(r"/jobs/job/(\d+)/", " ".join(step.url for step in [*answer.history, answer])):
-            job = int(started[1])
         else:
-            assert "errorlist" not in answer.text and "errornote" not in answer.text, address
-            return answer
+            job = re.search(r"/jobs/job/(\d+)/", " ".join(step.url for step in [*answer.history, answer]))[1]
         assert (ended := self.api.wait(job))["status"] == "succeeded", ended
         return answer
 
@@ -98,7 +99,7 @@ class Scene:
     @once
     def dataset(self, name: str, copy: str = "") -> int:
         """A feature that changes it names a `copy` of its own."""
-        return self.post("/api/v1/datasets/", {"file": name}, name=name).json()["id"]
+        return self.work("/api/v1/datasets/", {"file": name}, name=name).json()["id"]
 
     @once
     def linked(self, *names: str) -> int:

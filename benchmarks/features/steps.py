@@ -6,8 +6,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks.features.inputs import dicts, rows_of
 from benchmarks.features.scene import Scene, fields
+from benchmarks.measuring import rows
 from tests.linkserver.serving import Server, eventually
 
 TIMES = 20  # for what is done to one record at a time
@@ -20,16 +20,16 @@ def preview(scene: Scene, name: str) -> str:
 
 
 def update_on_page(scene: Scene) -> None:
-    scene.post(f"/admin/dataset/{scene.dataset('records.csv', 'updated on the page')}/update/", {"file": "newer"})
+    dataset = scene.dataset("records.csv", "updated on the page")
+    scene.work(f"/admin/dataset/{dataset}/update/", {"file": "newer"})
     *_, reimport = scene.api.rows("reimports/")
-    scene.post(scene.get(f"/admin/update/{reimport['id']}/").url, apply="")
+    scene.work(scene.get(f"/admin/update/{reimport['id']}/").url, apply="")
 
 
 def update_over_rest(scene: Scene) -> None:
-    reimport = scene.post(
-        "/api/v1/reimports/", {"file": "newer"}, dataset=scene.dataset("records.csv", "updated")
-    ).json()
-    scene.post(f"/api/v1/reimports/{reimport['id']}/apply/")
+    dataset = scene.dataset("records.csv", "updated over REST")
+    reimport = scene.work("/api/v1/reimports/", {"file": "newer"}, dataset=dataset).json()
+    scene.work(f"/api/v1/reimports/{reimport['id']}/apply/")
 
 
 def decide_on_page(scene: Scene) -> None:
@@ -55,13 +55,13 @@ def check_sample(scene: Scene) -> None:
 
 def accept_rest(scene: Scene) -> None:
     page = scene.get(f"/admin/linkage/{scene.duplicates}/bulk/")
-    scene.post(page.url, **fields(page))
+    scene.work(page.url, **fields(page))
 
 
 def undo_batch(scene: Scene) -> None:
     page = scene.get(f"/admin/linkage/{scene.duplicates}/bulk/")
     batch = re.search(r"batch=([\w-]+)", page.text)[1]
-    scene.post(f"{page.url}undo/?batch={batch}", sure="")
+    scene.work(f"{page.url}undo/?batch={batch}", sure="")
 
 
 def regroup(scene: Scene) -> None:
@@ -75,12 +75,17 @@ def regroup(scene: Scene) -> None:
 
 def queries(scene: Scene, name: str, count: int) -> list[dict[str, str]]:
     with scene.untimed():
-        return dicts([row[1:] for row in rows_of(scene.file(name))[: count + 1]])
+        return [{key: row[key] for key in ("title", "artist", "date")} for row in rows(scene.file(name))[:count]]
 
 
 def match(scene: Scene, asking: str, stored: str, count: int = TIMES) -> None:
     for record in queries(scene, asking, count):
         scene.api.post(f"datasets/{scene.dataset(stored)}/match/", records=[record]).raise_for_status()
+
+
+def align(scene: Scene) -> None:
+    for left, right in zip(*(queries(scene, name, TIMES) for name in ("ja.csv", "en.csv")), strict=True):
+        scene.api.post("align/", left=left, right=right).raise_for_status()
 
 
 def reconcile(scene: Scene) -> None:
@@ -94,16 +99,14 @@ def reconcile(scene: Scene) -> None:
 def vectors_on_page(scene: Scene) -> None:
     for language in "ja", "en":
         scene.post("/admin/embeddings/corpus/add/", {"file": f"corpus {language}"})
-        usual = dict(
-            re.findall(r'type="number" name="(\w+)" value="(\d+)"', scene.get("/admin/embeddings/vectors/add/").text)
-        )
-        scene.post("/admin/embeddings/vectors/add/", corpora=scene.newest("corpus"), **usual)
+        form = scene.get("/admin/embeddings/vectors/add/")
+        scene.work(form.url, **fields(form) | {"corpora": scene.newest("corpus")})
 
 
 def mapping_on_page(scene: Scene) -> None:
     english = scene.newest("vectors")
     texts = {"sentences": "corpus ja", "translations": "corpus en"}
-    scene.post("/admin/embeddings/mapping/add/", texts, source=english - 1, target=english)
+    scene.work("/admin/embeddings/mapping/add/", texts, source=english - 1, target=english)
 
 
 def vectors_by_command(scene: Scene) -> None:

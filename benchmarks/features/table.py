@@ -8,6 +8,7 @@ from benchmarks.features.inputs import FORMATS, LABELS
 from benchmarks.features.scene import Scene
 from benchmarks.features.steps import TIMES
 from linkage_core import link, read
+from linkage_core.methods import METHODS
 from linkserver.exports import choices
 
 INTERFACES = ("Page", "REST", "Command line", "Python")
@@ -26,8 +27,8 @@ class Ways(NamedTuple):
 
 def importing(name: str) -> Ways:
     return Ways(
-        lambda s: s.post(steps.preview(s, name), name=name, confirm=""),
-        lambda s: s.post("/api/v1/datasets/", {"file": name}, name=name),
+        lambda s: s.work(steps.preview(s, name), name=name, confirm=""),
+        lambda s: s.work("/api/v1/datasets/", {"file": name}, name=name),
         python=lambda s: read(s.file(name)),
     )
 
@@ -36,7 +37,7 @@ def linking(files: tuple[str, ...], method: str = "auto", **more: str) -> Ways:
     """`more` are further files, of which the server has its own."""
 
     def start(s: Scene, address: str) -> None:
-        s.post(address, method=method, **dict(zip(("left", "right"), map(s.dataset, files), strict=False)))
+        s.work(address, method=method, **dict(zip(("left", "right"), map(s.dataset, files), strict=False)))
 
     def command(s: Scene) -> None:
         options = (f"--{option}={s.file(name)}" for option, name in more.items())
@@ -61,7 +62,7 @@ def downloading(form: str) -> Ways:
 def evaluating(records: str, truth: str, measure: str, option: str) -> Ways:
     def start(s: Scene, address: str, **asked: str) -> None:
         linkage = s.linked(records, "decided")
-        s.post(address.format(linkage), {"truth": truth}, linkage=linkage, methods="auto", **asked)
+        s.work(address.format(linkage), {"truth": truth}, linkage=linkage, methods="auto", **asked)
 
     return Ways(
         lambda s: start(s, "/admin/linkage/{}/evaluations/", measure=measure),
@@ -80,18 +81,14 @@ def matching(name: str, asking: str, stored: str) -> dict[str, Ways]:
 FEATURES = {
     "Preview CSV": Ways(lambda s: steps.preview(s, "CSV")),
     **{f"Import {name}": importing(name) for name in FORMATS},
-    "Import pictures": Ways(
-        lambda s: s.post(f"/admin/dataset/{s.dataset('records.csv')}/pictures/", {"file": "pictures"})
-    ),
+    "Import pictures": Ways(lambda s: s.work(f"/admin/dataset/{s.dataset(*WITHIN)}/pictures/", {"file": "pictures"})),
     "Update from a newer export": Ways(steps.update_on_page, steps.update_over_rest),
     "Search for a reading": Ways(
         lambda s: s.get(f"/admin/datasets/dataset/{s.dataset('ja.csv')}/change/", q="kanagawa"),
         lambda s: s.get("/api/v1/records/", dataset=s.dataset("ja.csv"), q="kanagawa"),
     ),
-    **{f"Deduplicate, `{method}`": linking(WITHIN, method) for method in ("auto", "crf-svm")},
-    **{
-        f"Link across languages, `{method}`": linking(ACROSS, method) for method in ("auto", "embedding", "translation")
-    },
+    **{f"Deduplicate, `{method}`": linking(WITHIN, method) for method in METHODS if method != "encoder"},
+    **{f"Link two languages, `{method}`": linking(ACROSS, method) for method in ("auto", "embedding", "translation")},
     f"Deduplicate with {LABELS} labels": linking(WITHIN, labels="labels")._replace(page=None, rest=None),
     f"Decide {TIMES} times": Ways(steps.decide_on_page, steps.decide_over_rest),
     "Read every match": Ways(rest=lambda s: list(s.api.rows("links/", linkage=s.duplicates, match=True))),
@@ -102,9 +99,9 @@ FEATURES = {
     "Clusters: merge, split and undo": Ways(steps.regroup),
     "Bulk: check a sample of 50": Ways(steps.check_sample),
     "Bulk: accept the rest": Ways(steps.accept_rest),
-    "Run again after those decisions": Ways(
-        lambda s: s.post(f"/admin/linking/linkage/{s.duplicates}/change/"),
-        lambda s: s.post("/api/v1/jobs/", kind="run", linkage=s.duplicates),
+    "Run again, with those decisions": Ways(
+        lambda s: s.work(f"/admin/linking/linkage/{s.duplicates}/change/"),
+        lambda s: s.work("/api/v1/jobs/", kind="run", linkage=s.duplicates),
     ),
     "Contradictions": Ways(lambda s: s.get(f"/admin/linkage/{s.duplicates}/contradictions/")),
     **{f"Download `{form}`": downloading(form) for form in choices.FORMATS},
@@ -120,20 +117,26 @@ FEATURES = {
     **matching("Japanese to English", "ja.csv", "en.csv"),
     **matching("English to Japanese", "en.csv", "ja.csv"),
     f"Match {TIMES} for OpenRefine": Ways(rest=steps.reconcile),
+    f"Align {TIMES} pairs": Ways(rest=steps.align),
     "Alignments: import": Ways(
         lambda s: s.post("/admin/training/annotatedalignment/add/", {"file": "alignments"}),
         lambda s: s.post("/api/v1/alignments/import/", {"file": "alignments"}),
         lambda s: s.command("take-in", "alignments", s.file("alignments")),
     ),
+    "Alignments: export": Ways(
+        lambda s: s.get("/admin/training/annotatedalignment/export/"),
+        lambda s: s.get("/api/v1/alignments/export/"),
+        lambda s: s.command("export", "alignments", "--out", s.out),
+    ),
     "Alignments: train and test a model": Ways(
-        lambda s: s.post("/admin/training/trainedmodel/add/", crosses_languages=True),
-        lambda s: s.post("/api/v1/jobs/", kind="train-crf", name="prints", crosses_languages=True),
+        lambda s: s.work("/admin/training/trainedmodel/add/", crosses_languages=True),
+        lambda s: s.work("/api/v1/jobs/", kind="train-crf", name="prints", crosses_languages=True),
     ),
     "Word vectors: train two sets": Ways(steps.vectors_on_page, command=steps.vectors_by_command),
     "Word vectors: fit a mapping": Ways(steps.mapping_on_page, command=steps.mapping_by_command),
     "Lists: upload a glossary": Ways(lambda s: s.post("/admin/vocabulary/glossaryterm/upload/", {"file": "glossary"})),
     "Lists: upload artists": Ways(lambda s: s.post("/admin/vocabulary/artist/upload/", {"file": "artists"})),
-    "Lists: link across languages": linking(ACROSS, glossary="glossary", artists="artists"),
+    "Lists: link two languages": linking(ACROSS, glossary="glossary", artists="artists"),
     "Lists: delete both": Ways(steps.empty_lists),
     "Delete a dataset and its linkage": Ways(lambda s: steps.delete(s, True), lambda s: steps.delete(s, False)),
     "Backup: of all the above": Ways(

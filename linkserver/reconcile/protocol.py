@@ -121,7 +121,7 @@ def preview(request: HttpRequest, token: ServiceToken) -> HttpResponse:
 def suggest_entity(request: HttpRequest, token: ServiceToken) -> dict[str, Any]:
     """An id comes first, then the records with a value that is the text, and then those with one that starts so."""
     dataset, prefix = token.dataset, _given(request, "prefix").strip()[:200]
-    current, quoted = dataset.records.filter(retired=False), to_json(prefix)
+    current, quoted = dataset.records.current(), to_json(prefix)
     closeness = Case(
         When(source_id=prefix, then=0), When(text__icontains=quoted, then=1), When(text__icontains=quoted[:-1], then=2)
     )

@@ -47,7 +47,7 @@ def reconcile(user: User, dataset: Dataset, query: Any) -> list[dict[str, Any]]:
     # The specification asks that an id find its record. A title that is sure of another goes first, though.
     ids = [values.get(name, "") for name, role in zip(dataset.columns, dataset.roles, strict=True) if role == Role.ID]
     ids += [] if found and found[0][2] else [values[title]]
-    if named := dataset.records.filter(retired=False, source_id__in=[id_.strip() for id_ in ids]).first():
+    if named := dataset.records.current().filter(source_id__in=[id_.strip() for id_ in ids]).first():
         sure = True
         found = [(named, 1.0, True), *(other for other in found if other[0].source_id != named.source_id)]
     return [
