@@ -14,8 +14,8 @@ from django.utils.translation import gettext_lazy as _
 
 from linkage_core.arrays import Arrays
 from linkage_core.tables.table import Role
-from linkserver.database import to_json
-from linkserver.datasets.models import Dataset, Index
+from linkserver.database import analyse, to_json
+from linkserver.datasets.models import Dataset, Index, Record
 from linkserver.datasets.sieve import signatures
 from linkserver.jobs.kinds import JobKind, Stage, register
 from linkserver.jobs.models import Job, Status
@@ -53,6 +53,7 @@ class BuildIndex(JobKind):
         rows = _rows(dataset) if dataset else []
         if not (dataset and rows):  # it has been deleted or updated meanwhile
             return None
+        analyse(Record)  # or PostgreSQL, thinking the dataset empty, would read all of it to find a few keys
         orders = _orders(dataset, rows)
         self.report(0.5)
         return orders | signatures(to_json(source_id) + cells for _key, source_id, cells in rows)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 from django.db.models import Q, QuerySet, TextField
@@ -19,7 +19,6 @@ from linkserver.jobs.models import Job
 
 MOST_KEYWORDS, LONGEST_KEYWORD = 10, 40
 MOST_NAMED = 20_000  # keys in one query
-FIRST_STRIDE = 256
 
 
 def holding(records: QuerySet[Record], words: str) -> QuerySet[Record]:
@@ -46,8 +45,9 @@ def first_found(dataset: Dataset, records: QuerySet[Record], words: str, count: 
         return list(found[:count])
     if last := after and dataset.records.filter(source_id=after).values_list("pk", flat=True).first():
         keys = following(keys, last)
-    # Without the limit, which would tempt PostgreSQL to read the whole dataset in order.
-    return list(islice((record for some in strides(keys) for record in found.filter(one_of("pk", some))), count))
+    # Without a limit, which would tempt PostgreSQL to read the whole dataset in order.
+    parts = (found.filter(one_of("pk", some)) for some in strides(keys, count * BLOCK))
+    return list(islice(chain.from_iterable(parts), count))
 
 
 def candidates(dataset: Dataset, words: str) -> np.ndarray | None:
@@ -67,11 +67,11 @@ def following(keys: np.ndarray, key: int | None) -> np.ndarray:
     return keys[int(np.flatnonzero(keys == key).max(initial=-1)) + 1 :] if key else keys
 
 
-def strides(keys: np.ndarray) -> Iterator[np.ndarray]:
+def strides(keys: np.ndarray, first: int = 256) -> Iterator[np.ndarray]:
     """Longer and longer, for a reader who will probably stop early."""
     start = 0
     while start < len(keys):
-        yield keys[start : (start := start + min(FIRST_STRIDE + start, MOST_NAMED))]
+        yield keys[start : (start := start + min(first + start, MOST_NAMED))]
 
 
 def _split(words: str) -> list[str]:
