@@ -46,7 +46,7 @@ class Comparison:
                 self._distinct[field] = others.tocsr() if issparse(others) else others, places
             others, places = self._distinct[field]
             found = matrix[rows[left]] @ others
-            return (found.toarray() if issparse(found) else found)[:, places]
+            return (found.toarray() if issparse(found) else found).take(places, axis=1)
 
         return self._similarities(left[:, None], np.arange(self.first_other, len(self.terms["year"])), products)
 

@@ -20,10 +20,11 @@ def record_similarity(
     title: np.ndarray, series: np.ndarray, date: np.ndarray, artist: np.ndarray, settings: Settings
 ) -> np.ndarray:
     """Equation 2. A missing series or date leaves its weight to the others; a missing title does not."""
-    total, weights = settings.alpha * np.nan_to_num(title), np.float32(settings.alpha)
+    total, weights = settings.alpha * np.where(np.isnan(title), 0, title), np.float32(settings.alpha)
     for similarity, weight in (series, settings.beta), (date, settings.gamma):
-        total = total + weight * np.nan_to_num(similarity)
-        weights = weights + np.float32(weight) * ~np.isnan(similarity)
+        if (known := ~np.isnan(similarity)).any():
+            total = total + weight * np.where(known, similarity, 0)
+            weights = weights + np.float32(weight) * known
     return total / weights * (artist != 0)
 
 

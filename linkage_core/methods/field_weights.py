@@ -68,7 +68,7 @@ class FieldWeights(Method):
             fields = compare.with_all(left)
             # Rounded, so that records with equal values tie whatever order the sums were taken in.
             scores = equations.record_similarity(*fields, self.task.settings).round(5)
-            scores[~(fields[0] > 0)] = 0
+            scores *= fields[0] > 0
             if self.task.deduplicates:
                 scores[np.arange(len(left)), left] = 0
             row, right = np.nonzero((scores >= np.partition(scores, -count, axis=1)[:, [-count]]) & (scores > 0))
