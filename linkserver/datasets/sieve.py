@@ -1,6 +1,6 @@
 """Which records a regular expression may match, without reading them: bit-sliced signatures, as in BitFunnel.
 
-Each block of records sets one bit for every run of one to four bytes in its folded text. An expression is followed
+Each block of records sets one bit for every short run of bytes in its folded text. An expression is followed
 character by character, and a block drops out once it lacks a run on every path. No match is ever missed.
 
 Signatures are stored, so a change to their hashing needs a migration that deletes every `Index`.
@@ -20,9 +20,10 @@ from linkage_core.japanese.romaji import plain_letters
 from linkage_core.japanese.spelling import fold_spelling
 
 BLOCK = 16  # records
-BITS_PER_RUN = 4  # which leaves about one bit in five set
-LONGEST_RUN = 4
-_MASKS = np.array([[256**length - 1] for length in range(1, LONGEST_RUN + 1)], np.uint64)
+BITS_PER_RUN = 3  # which leaves over two bits in three clear
+RUNS = 1, 2, 3, 4, 6  # bytes. The longest tells Hiroshige from a Hiroshi beside a Shigeru
+LONGEST_RUN = max(RUNS)
+_MASKS = np.array([[256**length - 1] for length in RUNS], np.uint64)
 _OPTIONAL = re.compile("[-\\s\u3099\u309a]")  # in the expressions, where each would double the paths
 Paths = dict[bytes, np.ndarray]  # by the last bytes read, a bit for each block that is still possible
 
@@ -47,11 +48,11 @@ def signatures(texts: Iterable[str]) -> Arrays:
 
 
 def _runs(text: bytes) -> np.ndarray:
-    return (np.ndarray(len(text), "<u4", text + bytes(LONGEST_RUN), strides=[1]) & _MASKS).ravel()
+    return (np.ndarray(len(text), "<u8", text + bytes(8), strides=[1]) & _MASKS).ravel()
 
 
 def _hash(runs: Any, width: int) -> Any:
-    return ((runs * 0x9E3779B1 & 0xFFFFFFFF) * width) >> 32
+    return ((runs * 0x9E3779B97F4A7C15 >> 32 & 0xFFFFFFFF) * width) >> 32
 
 
 class Sieve:
@@ -88,8 +89,8 @@ class Sieve:
     def _read(self, last: bytes, blocks: np.ndarray, folded: bytes) -> tuple[bytes, np.ndarray]:
         for byte in folded:
             last = last[1 - LONGEST_RUN :] + bytes([byte])
-            for start in range(len(last)):
-                blocks = blocks & self.bits[_hash(int.from_bytes(last[start:], "little"), len(self.bits))]
+            for run in (last[-length:] for length in RUNS if length <= len(last)):
+                blocks = blocks & self.bits[_hash(int.from_bytes(run, "little"), len(self.bits))]
         return last[1 - LONGEST_RUN :], blocks
 
 
