@@ -8,6 +8,7 @@ class Blob(models.Model):
     sha256 = models.CharField(max_length=64)
     size = models.BigIntegerField()
     parts = models.IntegerField()
+    compressed = models.BooleanField(db_default=False)  # each part by itself, with Zstandard
     created_at = models.DateTimeField(db_default=Now())
 
     class Meta:

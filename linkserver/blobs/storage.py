@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
+import zstandard
 from django.conf import settings
 from django.db import transaction
 
@@ -24,13 +25,12 @@ DRAFT_SECONDS = 3600
 
 @transaction.atomic
 def store(file: IO[bytes]) -> Blob:
-    blob, digest = Blob.objects.create(size=0, parts=0), hashlib.sha256()
-    with binary_cursor() as cursor:
+    blob, digest = Blob.objects.create(size=0, parts=0, compressed=True), hashlib.sha256()
+    insert = "INSERT INTO blobs_part (blob_id, number, data) VALUES (%s, %s, %b)"
+    with binary_cursor() as cursor, cursor.connection.pipeline():  # PostgreSQL writes one part while the next is packed
         while data := file.read(PART_BYTES):
             require_room()
-            cursor.execute(
-                "INSERT INTO blobs_part (blob_id, number, data) VALUES (%s, %s, %b)", [blob.pk, blob.parts, data]
-            )
+            cursor.execute(insert, [blob.pk, blob.parts, zstandard.compress(data, 1)])
             digest.update(data)
             blob.size += len(data)
             blob.parts += 1
@@ -110,4 +110,4 @@ def parts(blob: Blob) -> Iterator[bytes]:
             ).fetchone()
         if row is None:
             raise Part.DoesNotExist(f"Blob {blob.pk} has no part {number}.")
-        yield row[0]
+        yield zstandard.decompress(row[0]) if blob.compressed else row[0]

@@ -7,11 +7,8 @@ from linkserver.datasets.models import Dataset, Record
 
 def addresses_among(dataset: Dataset, columns: list[str]) -> Addresses:
     """Once its records have these columns. What was chosen stays if it is still there, and the rest is guessed."""
+    guess = guess_addresses(columns, list(dataset.records.current().values_list("cells", flat=True)[:SAMPLE_ROWS]))
     chosen = dataset.picture_column, dataset.page_column
-    rows = (
-        [] if {*chosen} <= {"", *columns} else dataset.records.current().values_list("cells", flat=True)[:SAMPLE_ROWS]
-    )
-    guess = guess_addresses(columns, list(rows))
     return Addresses(*(old if old in ("", *columns) else new for old, new in zip(chosen, guess, strict=True)))
 
 
