@@ -9,16 +9,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
 import psycopg
 
-from benchmarks.measuring import new_server
+from benchmarks.measuring import ROUNDS, new_server
 from linkserver.home import Home
 from tests.linkserver.serving import Client
 
-ROUNDS = 3
 SINGLE = dict.fromkeys(("LINKSERVER_WORKERS", "LINKSERVER_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 ENDS = """
     SELECT max(finished_at) FROM jobs_chunk JOIN jobs_job ON jobs_job.id = job_id
@@ -30,38 +31,45 @@ RESULT = """
 """
 
 
-def runs(api: Client, database: psycopg.Connection, dataset: int) -> tuple[float, set[str]]:
-    """The median seconds from the end of the analysis to that of the alignment, and the results' digests."""
-    taken, results = [], set()
-    for _ in range(1 + ROUNDS):  # the first loads the libraries
-        started = api.post("linkages/", left=dataset).json()
-        while (job := api.get(f"jobs/{started['job']}/").json())["status"] in ("queued", "running"):
-            time.sleep(2)  # asking often would take a core from the second worker
-        assert job["status"] == "succeeded", job
-        [start], [end] = (database.execute(ENDS, [started["job"], name]).fetchone() for name in ("analyse", "align"))
-        taken.append((end - start).total_seconds())
-        results |= set(database.execute(RESULT, [started["id"]]).fetchone())
-    return median(taken[1:]), results
+def run(api: Client, database: psycopg.Connection, linkage: int) -> tuple[float, str]:
+    """The seconds from the end of the analysis to that of the alignment, and the result's digest."""
+    for chore in "VACUUM ANALYZE", "CHECKPOINT":  # or PostgreSQL would do them on the second worker's core
+        database.execute(chore)
+    started = api.post("jobs/", kind="align", linkage=linkage).json()["id"]
+    while (job := api.get(f"jobs/{started}/").json())["status"] in ("queued", "running"):
+        time.sleep(2)  # so would asking often
+    assert job["status"] == "succeeded", job
+    [start], [end] = (database.execute(ENDS, [started, name]).fetchone() for name in ("analyse", "align"))
+    return (end - start).total_seconds(), database.execute(RESULT, [linkage]).fetchone()[0]
+
+
+@contextmanager
+def second_worker(home: Home, address: str) -> Iterator[None]:
+    shared = {"DATABASE_URL": address, "REDIS_URL": f"redis+socket://{home.broker_socket}"}
+    command, quiet = [sys.executable, "-m", "linkserver", "service", "worker"], subprocess.DEVNULL
+    with tempfile.TemporaryDirectory() as elsewhere:
+        own = {"LINKSERVER_HOME": elsewhere, "LINKSERVER_SECRET_KEY": home.secret_key.read_text()}
+        with subprocess.Popen(command, env=os.environ | SINGLE | shared | own, stderr=quiet, stdout=quiet) as worker:
+            try:
+                yield
+            finally:
+                worker.send_signal(signal.SIGQUIT)
 
 
 def main(file: Path) -> None:
-    with new_server(**SINGLE) as (server, api), tempfile.TemporaryDirectory() as elsewhere:
-        home, dataset = Home(server.home), api.upload(file.read_bytes())["id"]
+    with new_server(**SINGLE) as (server, api):
+        home, linkage = Home(server.home), api.link(api.upload(file.read_bytes())["id"])
         address = f"postgresql://linkserver@{str(home.sockets).replace('/', '%2F')}/linkserver"
-        database = psycopg.connect(address, autocommit=True)
-        one, first = runs(api, database, dataset)
-        shared = {"DATABASE_URL": address, "REDIS_URL": f"redis+socket://{home.broker_socket}"}
-        own = {"LINKSERVER_HOME": elsewhere, "LINKSERVER_SECRET_KEY": home.secret_key.read_text()}
-        command = [sys.executable, "-m", "linkserver", "service", "worker"]
-        with subprocess.Popen(
-            command, env=os.environ | SINGLE | shared | own, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL
-        ) as second:
-            try:
-                two, again = runs(api, database, dataset)
-            finally:
-                second.send_signal(signal.SIGQUIT)
-    same = "identical" if len(first | again) == 1 else "DIFFERENT"
+        database, alone, together = psycopg.connect(address, autocommit=True), [], []
+        for _ in range(ROUNDS):  # in turn, since a machine's speed drifts
+            alone.append(run(api, database, linkage))
+            with second_worker(home, address):
+                run(api, database, linkage)  # it loads its libraries and the records, as the first has
+                together.append(run(api, database, linkage))
+    one, two = (median(taken for taken, _ in runs) for runs in (alone, together))
+    same = "identical" if len({result for _, result in alone + together}) == 1 else "DIFFERENT"
     print(f"One worker {one:.1f} s, two {two:.1f} s: {one / two:.2f}× the speed, with {same} results")
+    print("Each round:", *(f"{a:.1f}/{b:.1f}" for (a, _), (b, _) in zip(alone, together, strict=True)))
 
 
 if __name__ == "__main__":

@@ -63,9 +63,12 @@ class Amending(WithinLanguage):
     def aligning(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> tuple[Aligner, np.ndarray, np.ndarray]:
         records, numbers = np.unique(np.r_[self.numbered(left, right)], return_inverse=True)
         ours, theirs = numbers.astype(np.int32).reshape(2, -1)
-        return self.aligner(self._analyse(records, Analysis.from_arrays(terms))), ours, theirs
+        return self.aligner(self._analyse(records, Analysis.from_arrays(terms) if terms else None)), ours, theirs
 
-    def _analyse(self, records: np.ndarray, known: Analysis) -> Analysis:
+    def explain(self, terms: Arrays, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return super().explain({}, left, right)  # which words go together does not depend on how rare they are
+
+    def _analyse(self, records: np.ndarray, known: Analysis | None) -> Analysis:
         """`records` are in order."""
         sides = records[records < len(self.task.left)], records[records >= len(self.task.left)] - len(self.task.left)
         tables = [

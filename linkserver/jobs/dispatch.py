@@ -14,9 +14,12 @@ SOON, LATER = 0, 9  # with Redis, the lower goes first
 
 def dispatch() -> None:
     """Send every due chunk that has not been sent. Sending one twice is harmless."""
-    for chunk_id, number in Chunk.objects.due().filter(sent_at=None).order_by("id").values_list("id", "number"):
-        app.send_task(TASK, [chunk_id], priority=SOON if number < SHORT_STAGE else LATER)
-        Chunk.objects.filter(pk=chunk_id).update(sent_at=Now())
+    if due := dict(Chunk.objects.due().filter(sent_at=None).order_by("id").values_list("id", "number")):
+        for chunk_id, number in due.items():
+            app.send_task(TASK, [chunk_id], priority=SOON if number < SHORT_STAGE else LATER)
+        with transaction.atomic():  # waiting for one row while holding others could end in a deadlock
+            free = Chunk.objects.filter(pk__in=due).select_for_update(no_key=True, skip_locked=True)
+            Chunk.objects.filter(pk__in=free).update(sent_at=Now())
 
 
 def dispatch_on_commit() -> None:

@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 
@@ -17,6 +18,7 @@ BEAT_SECONDS = 0.2
 GRACE_SECONDS = 0.3  # for the work to stop by itself, which keeps the process and the libraries that it has loaded
 
 logger = logging.getLogger(__name__)
+_thread = ThreadPoolExecutor(1)  # it outlasts a chunk, and so does its connection
 
 
 @contextmanager
@@ -30,18 +32,16 @@ def heartbeat(claim: Claim, kind: JobKind) -> Iterator[None]:
                 kind.superseded = not _beat(claim, kind.fraction)
             except Error:
                 connection.close()  # the next beat connects again
-        connection.close()
         if not over.wait(GRACE_SECONDS):
             logger.info("leaving this process, to stop work that is no longer wanted")
             os._exit(1)  # nothing else interrupts compiled code. Celery starts another process
 
-    thread = threading.Thread(target=copy_context().run, args=[keep_beating], daemon=True)
-    thread.start()
+    beating = _thread.submit(copy_context().run, keep_beating)
     try:
         yield
     finally:
         over.set()
-        thread.join()
+        beating.result()
 
 
 def _beat(claim: Claim, fraction: float) -> bool:
