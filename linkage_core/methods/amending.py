@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from linkage_core.arrays import ABSENT, Arrays, concatenate, select
+from linkage_core.arrays import ABSENT, Arrays, select
 from linkage_core.methods.within import WithinLanguage
-from linkage_core.resolution.candidates import distinct_pairs, pair_keys
+from linkage_core.resolution.candidates import distinct_pairs, merged
 from linkage_core.retrieval.tfidf import SHORTLIST, index, neighbours
 from linkage_core.task import Task
 from linkage_core.within.aligner import Aligner
@@ -90,13 +90,10 @@ def amended_terms(terms: Arrays, amendment: Arrays) -> Arrays:
 
 
 def amended_pairs(chunks: Iterable[Arrays], amendment: Arrays) -> Iterator[Arrays]:
-    """The chunks of the earlier alignment as they would be now. One at a time, since together they may fill memory."""
-    new = {name: amendment[name] for name in ("left", "right", "features")}
-    for chunk in chunks:
+    """The chunks of the earlier alignment as they would be now."""
+
+    def renumbered(chunk: Arrays) -> Arrays:
         pairs = chunk | {side: amendment[f"{side}_now"][chunk[side]] for side in ("left", "right")}
-        stays = np.minimum(pairs["left"], pairs["right"]) != NEW
-        among = np.searchsorted(pair_keys(new), pair_keys(pairs)[stays].max(initial=-1))
-        pairs, new = concatenate([pairs, select(new, slice(among))]), select(new, slice(among, None))
-        rows = np.flatnonzero(np.r_[stays, np.ones(among, bool)])
-        yield select(pairs, rows[np.argsort(pair_keys(pairs)[rows], kind="stable")])
-    yield new
+        return select(pairs, np.minimum(pairs["left"], pairs["right"]) != NEW)
+
+    return merged(map(renumbered, chunks), {name: amendment[name] for name in ("left", "right", "features")})

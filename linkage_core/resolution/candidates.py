@@ -1,6 +1,6 @@
 """The pairs that resolution scores: those retrieved, and those that someone labelled."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
@@ -27,6 +27,23 @@ def is_among(pairs: Arrays, keys: np.ndarray) -> np.ndarray:
     return np.searchsorted(keys, own, "right") > np.searchsorted(keys, own)
 
 
+def merged(chunks: Iterable[Arrays], more: Arrays) -> Iterator[Arrays]:
+    """Chunks of pairs in order, with those of `more` that they lack. Together the chunks may fill memory."""
+    for chunk in chunks:
+        keys = pair_keys(chunk)
+        among = np.searchsorted(pair_keys(more), keys.max(initial=-1), "right")
+        own, more = select(more, slice(among)), select(more, slice(among, None))
+        yield _inserted(chunk, select(own, ~is_among(own, keys)))
+    yield more
+
+
+def _inserted(pairs: Arrays, more: Arrays) -> Arrays:
+    if not len(more["left"]):
+        return pairs
+    places = np.searchsorted(pair_keys(pairs), pair_keys(more))
+    return {name: np.insert(array, places, more[name], axis=0) for name, array in pairs.items()}
+
+
 def with_unscored(scored: Arrays, pairs: Arrays) -> Arrays:
     """Followed by those of `pairs` that it lacks, as unlabelled pairs that do not match."""
     added = select(pairs, ~is_among(pairs, pair_keys(scored)))
@@ -48,8 +65,7 @@ def with_labelled_pairs(method: Method, terms: Arrays, retrieved: Arrays) -> Arr
     missed = select(labelled, ~is_among(labelled, keys))
     if len(missed["left"]):
         missed["features"] = method.align(terms, missed["left"], missed["right"])
-        places = np.searchsorted(keys, pair_keys(missed))
-        pairs = {name: np.insert(array, places, missed[name], axis=0) for name, array in pairs.items()}
+        pairs = _inserted(pairs, missed)
         keys = pair_keys(pairs)
     label = np.full(len(keys), -1, np.int8)
     if method.task.no_partner:

@@ -12,6 +12,7 @@ from linkage_core import pipeline
 from linkage_core.arrays import Arrays, gather
 from linkage_core.methods import method_for
 from linkage_core.methods.method import Method
+from linkage_core.resolution.candidates import merged
 from linkserver.jobs.models import Job
 from linkserver.jobs.outputs import chunk_outputs
 from linkserver.linking.inputs import digests, task_of
@@ -71,11 +72,21 @@ class Execution(Mapping[str, Arrays]):
         job = self.run.features_job_id if name in self.reusable else self.run.job_id
         return chunk_outputs(Job.objects.get(pk=job or 0), name)
 
+    def _with_labelled(self, chunks: Iterator[Arrays]) -> Iterator[Arrays]:
+        """Resolution would add the pairs that were not retrieved itself, but hold all features twice to do it."""
+        left, right, _ = self.task.labelled.values()
+        if not len(left) or "learn" in self:
+            return chunks
+        return merged(
+            chunks, {"left": left, "right": right, "features": self.method.align(self["analyse"], left, right)}
+        )
+
     def __getitem__(self, name: str) -> Arrays:
         if name not in self._outputs:
             if name not in self:
                 raise KeyError(name)
-            self._outputs[name] = gather(self._chunks_of(name))
+            chunks = self._chunks_of(name)
+            self._outputs[name] = gather(self._with_labelled(chunks) if name == "align" else chunks)
         return self._outputs[name]
 
     def __contains__(self, name: object) -> bool:
