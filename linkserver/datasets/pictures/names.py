@@ -11,7 +11,8 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from linkage_core.tables.addresses import PICTURE_EXTENSION, SAMPLE_ROWS, picture_file, web_address
-from linkserver.datasets.models import Dataset, Picture
+from linkserver.datasets.models import Dataset, Picture, Record
+from linkserver.datasets.searching import search
 
 
 class Name(NamedTuple):
@@ -20,6 +21,9 @@ class Name(NamedTuple):
     folders: tuple[str, ...]  # the innermost first
     stem: str
     extension: str
+
+    def is_elsewhere(self, other: "Name") -> bool:
+        return bool(self.folders and other.folders) and self.folders[0] != other.folders[0]
 
 
 def name_in(path: str) -> Name:
@@ -33,7 +37,9 @@ def shown_pictures(dataset: Dataset) -> QuerySet[Picture]:
 
 
 class Album:
-    def __init__(self, pictures: QuerySet[Picture]) -> None:
+    def __init__(self, pictures: QuerySet[Picture], cells: Iterable[str] = ()) -> None:
+        """A picture that one of the `cells` names with its folder is not shown for a namesake in another folder."""
+        self._claimed = {(name.folders[:1], name.stem) for name in map(name_in, filter(None, map(picture_file, cells)))}
         self.paths: dict[int, str] = {}
         self._by_stem: dict[str, list[tuple[Name, int, int]]] = defaultdict(list)
         for key, path, version in pictures.order_by("path").values_list("pk", "path", "version"):
@@ -46,6 +52,7 @@ class Album:
         ranked = [
             ((sum(takewhile(bool, map(eq, name.folders, wanted.folders))), version), name, key)
             for name, version, key in self._by_stem.get(wanted.stem, ())
+            if not (name.is_elsewhere(wanted) and (name.folders[:1], name.stem) in self._claimed)
         ]
         best = max((rank for rank, *_ in ranked), default=None)
         fitting = [(name, key) for rank, name, key in ranked if rank == best]
@@ -59,6 +66,23 @@ class Album:
                 yield path, self.find(path)
 
 
+def picture_called(dataset: Dataset, path: str) -> QuerySet[Picture]:
+    wanted = name_in(path)
+    namesakes = shown_pictures(dataset).filter(stem=wanted.stem)
+    album = Album(namesakes)
+    if (key := album.find(path)) and (name := name_in(album.paths[key])).is_elsewhere(wanted):
+        claimants = search(dataset, dataset.records.current(), f"{name.folders[0]} {name.stem}")
+        key = Album(namesakes, _picture_cells(dataset, claimants)).find(path)
+    return namesakes.filter(pk=key or 0)
+
+
+def _picture_cells(dataset: Dataset, records: QuerySet[Record]) -> list[str]:
+    if not dataset.picture_column:
+        return []
+    at = dataset.columns.index(dataset.picture_column)
+    return [row[at] for row in records.values_list("cells", flat=True).iterator()]
+
+
 class Coverage(NamedTuple):
     pictures: int
     found: int  # records that have one of them
@@ -67,11 +91,10 @@ class Coverage(NamedTuple):
 
 
 def coverage(dataset: Dataset) -> Coverage:
-    album, pairs = Album(shown_pictures(dataset)), []
-    if album.paths and dataset.picture_column:
-        at = dataset.columns.index(dataset.picture_column)
-        rows = dataset.records.current().order_by("source_id").values_list("cells", flat=True).iterator()
-        pairs = list(album.pairs(row[at] for row in rows))
+    pictures = shown_pictures(dataset)
+    cells = _picture_cells(dataset, dataset.records.current().order_by("source_id")) if pictures.exists() else []
+    album = Album(pictures, cells)
+    pairs = list(album.pairs(cells))
     used, missing = {key for _, key in pairs}, [path for path, key in pairs if key is None]
     unused = [path for key, path in album.paths.items() if key not in used]
     return Coverage(len(album.paths), len(pairs) - len(missing), missing, unused)

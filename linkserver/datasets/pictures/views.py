@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from linkserver.accounts.permissions import acting_user, require
 from linkserver.datasets.forms import DropForm
 from linkserver.datasets.models import Dataset
-from linkserver.datasets.pictures.names import Album, coverage, name_in, shown_pictures
+from linkserver.datasets.pictures.names import coverage, picture_called
 from linkserver.datasets.pictures.services import add_pictures, picture_jobs, remove_pictures
 from linkserver.web.pages import form_page
 
@@ -23,8 +23,7 @@ CACHED_SECONDS = 30 * 24 * 3600  # the address changes with each zip
 def picture(request: HttpRequest, dataset_id: int) -> HttpResponse:
     require(acting_user(request), "datasets.view_dataset")
     name = request.GET.get("name", "").replace("\x00", "")
-    namesakes = shown_pictures(get_object_or_404(Dataset, pk=dataset_id)).filter(stem=name_in(name).stem)
-    found = namesakes.filter(pk=Album(namesakes).find(name) or 0)
+    found = picture_called(get_object_or_404(Dataset, pk=dataset_id), name)
     small = "small" in request.GET
     if (row := found.values_list("thumbnail" if small else "data", "content_type").first()) is None:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)  # many records have none, which is no error to be logged

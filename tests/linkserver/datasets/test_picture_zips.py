@@ -63,6 +63,13 @@ def test_records_find_their_pictures_however_the_zip_was_made(pages, dataset_of,
     assert Client().get(record.picture(dataset)).url.startswith("/admin/login/")
 
 
+def test_a_record_is_not_shown_the_picture_that_another_names_with_its_folder(pages, dataset_of, add):
+    dataset = dataset_of("id,title,image\nr0,Snow,2019/a.png\nr1,Rain,2020/a.png\nr2,Moon,old/b.png\n")
+    job = add(dataset, zipped({"2020/a.png": picture(size=(1, 1)), "2020/b.png": picture(size=(2, 1))}))
+    assert {id_: one.width for id_, one in served(pages, dataset).items()} == {"r1": 1, "r2": 2}
+    assert "2 of 3" in " ".join(map(str, job.log.all()))
+
+
 def test_a_further_zip_adds_and_replaces_and_a_bad_one_changes_nothing(pages, dataset_of, add):
     dataset = dataset_of("id,title\nA-1,Snow\nA-2,Rain\nA-3,Moon\n")
     add(dataset, zipped({"A-1.png": picture(size=(1, 1)), "A-2.png": picture(size=(2, 1))}))
