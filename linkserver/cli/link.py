@@ -63,13 +63,15 @@ def _lines(task: Task, pairs: Arrays) -> Iterator[str]:
     titled = {} if all(Role.ID in table.roles for table in sides.values()) else sides
     titles = {side: _quoted(map(as_text, _titles(table).values())) for side, table in titled.items()}
     yield ",".join(["left_id,right_id,rank,probability,match,ask", *(f"{side}_title" for side in titles)]) + END
+    counts = np.array(list(map(str, range(1 + max(pairs[name].max(initial=1) for name in ("rank", "ask"))))), object)
     for start in range(0, len(pairs["left"]), BATCH):
         some = select(pairs, slice(start, start + BATCH))
         columns = [
             *(ids[side][some[side]] for side in ids),
-            *(_spelt(some[name]) for name in ("rank", "probability")),
-            _spelt(some["match"].astype(int)),
-            np.where(some["ask"] > 0, _spelt(some["ask"]), ""),
+            counts[some["rank"]],
+            _spelt(some["probability"]),
+            counts[some["match"].astype(int)],
+            np.where(some["ask"] > 0, counts[some["ask"]], ""),
             *(titles[side][some[side]] for side in titles),
         ]
         yield END.join(map(",".join, zip(*(column.tolist() for column in columns), strict=True))) + END
