@@ -21,11 +21,12 @@ test: install .venv/tools-installed
 test-slow: install .venv/tools-installed
 	$(BIN)/pytest -m slow $(ARGS)
 
-# About half an hour on two cores. docs/benchmarks.md says what DATA and PEERS hold.
+# About 45 minutes on two cores. docs/benchmarks.md says what DATA and PEERS hold.
 bench: install .venv/tools-installed .venv/peers/installed
 	$(BENCH).peers $(DATA) $(PEERS) .venv/peers/bin/python
 	$(BENCH).crf_paper $(DATA)
 	$(BENCH).server $(SCHOLAR)
+	$(BENCH).server $(DATA)/same_language/historical_50k/records.csv
 	$(BENCH).server $(PRINTS)
 	$(BENCH).features $(DATA)
 	$(BENCH).workers $(DATA)/same_language/historical_50k/records.csv
