@@ -44,7 +44,12 @@ def among(field: str, few: models.QuerySet[Any]) -> models.Q:
 
 def one_of(field: str, keys: np.ndarray) -> models.Q:
     """As `among`, for keys that are at hand. Neither the ORM nor the planner looks at each of them."""
-    return _any(field, RawSQL("SELECT %s", [f"{{{','.join(map(str, keys.tolist()))}}}"]))
+    return _any(field, RawSQL("SELECT %s", [array_text(keys)]))
+
+
+def array_text(numbers: np.ndarray) -> str:
+    """An array as PostgreSQL writes it. Given a list, psycopg would look at each number's type."""
+    return f"{{{','.join(map(str, numbers.tolist()))}}}"
 
 
 def _any(field: str, array: Any) -> models.Q:

@@ -5,7 +5,7 @@ from django.db import connection
 
 from linkage_core.arrays import ABSENT, places_among, select
 from linkage_core.pipeline import rows_of
-from linkserver.database import binary_cursor, copy_rows
+from linkserver.database import array_text, binary_cursor, copy_rows
 from linkserver.datasets.stored_tables import stored_table
 from linkserver.linking.evidence import pack
 from linkserver.linking.execution import Execution
@@ -51,7 +51,7 @@ def _links(linkage: int, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         cursor.execute(
             "INSERT INTO linking_link (linkage_id, left_id, right_id)"
             " SELECT %s, * FROM unnest(%s::bigint[], %s::bigint[]) ON CONFLICT DO NOTHING",
-            [linkage, _array(left), _array(right)],
+            [linkage, array_text(left), array_text(right)],
         )
     return _look_up(left, right, LINKED, linkage)[0]
 
@@ -66,7 +66,7 @@ def _look_up(left: np.ndarray, right: np.ndarray, query: str, key: int) -> tuple
         FROM unnest(%s::bigint[]) record, LATERAL ({query} AND left_id = record OFFSET 0) found
     """
     with binary_cursor() as cursor:
-        [(numbers, evidence)] = cursor.execute(each, [_array(np.unique_values(left)), key], prepare=False)
+        [(numbers, evidence)] = cursor.execute(each, [array_text(np.unique_values(left)), key], prepare=False)
     found = np.frombuffer(numbers or b"", ">i8").reshape(-1, 3)
     # Keys may be too large to go in one number, two at a time.
     ours, theirs = (
@@ -74,8 +74,3 @@ def _look_up(left: np.ndarray, right: np.ndarray, query: str, key: int) -> tuple
     )
     places = places_among(*np.split(ours << 32 | theirs, [len(found)]))
     return np.r_[found[:, 2], ABSENT][places], np.array([*(evidence or ()), b""], object)[places]
-
-
-def _array(numbers: np.ndarray) -> str:
-    """psycopg would look at each number's type."""
-    return f"{{{','.join(map(str, numbers.tolist()))}}}"
