@@ -41,6 +41,7 @@ def pages(records: int, within: bool, visitor: Visitor) -> Iterator[Request]:
     yield Request("Linkage, to check again", f"{linkage}?outdated=1")
     yield Request("Dataset", dataset)
     yield Request("Dataset, last page", f"{dataset}?{last}")
+    yield Request("Linkage, without candidates, a word that only others have", f"{linkage}?without_candidates=1&q=snow")
     yield Request("Dataset, search for a common word", f"{dataset}?q=snow")
     yield Request("Dataset, search for an absent word", f"{dataset}?q=hiroshige")
     yield Request("Dataset, search for an absent Japanese word", f"{dataset}?q=神奈川")

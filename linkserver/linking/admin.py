@@ -1,13 +1,17 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from linkserver.accounts.permissions import acting_user, require
+from linkserver.database import among
 from linkserver.datasets.models import Dataset
-from linkserver.datasets.paging import record_page
+from linkserver.datasets.paging import record_page, search_words
+from linkserver.datasets.searching import MOST_NAMED
+from linkserver.linking.counts import counts_of
 from linkserver.linking.forms import LinkageForm
 from linkserver.linking.models import Linkage
 from linkserver.linking.overview import overview
@@ -48,7 +52,10 @@ class LinkageAdmin(ServiceAdmin):
         if outdated := "outdated" in request.GET:
             records = row.left.records.filter(pk__in=tally.in_doubt)
         if without_candidates := "without_candidates" in request.GET:
-            records = records.filter(pk__in=row.without_candidates.values("record"))
+            alone = row.without_candidates.values("record")
+            # Left to itself, PostgreSQL would search every record's text until it had found a page of these.
+            few_searched = search_words(request.GET) and counts_of(row)["without_candidates"] <= MOST_NAMED
+            records = records.filter(among("pk", alone) if few_searched else Q(pk__in=alone))
         listed = record_page(request, row.left, records)
         return page(
             request,

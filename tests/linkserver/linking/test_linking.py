@@ -161,3 +161,15 @@ def test_a_stages_output_comes_back_whole_aligned_and_writable(server, length):
     np.testing.assert_equal(read, arrays)
     assert all(array.flags.aligned and array.flags.writeable for array in read.values())
     blob.delete()
+
+
+def test_the_records_without_candidates_can_be_searched(api, pages):
+    left = api.upload("id,title\nfound,Night Snow\nlone1,Plum Garden\nlone2,Quiet Moon\n")["id"]
+    linkage = api.link(left, api.upload("id,title\nb1,Night Snow\n")["id"])
+
+    def listed(words):
+        asked = {"without_candidates": 1, "q": words}
+        lines = pages.get(f"/admin/linking/linkage/{linkage}/change/", asked).context["lines"]
+        return [line.record.source_id for line in lines]
+
+    assert (listed(""), listed("plum"), listed("snow")) == (["lone1", "lone2"], ["lone1"], [])
