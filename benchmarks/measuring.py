@@ -35,6 +35,10 @@ def rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
+def matched_pairs(api: Client, linkage: int) -> set[tuple[str, str]]:
+    return {(row["left_id"], row["right_id"]) for row in api.rows("links/", linkage=linkage, match=True, limit=10_000)}
+
+
 def true_pairs(folder: Path) -> set[tuple[str, str]]:
     return {(row["left_id"], row["right_id"]) for row in rows(folder / "truth.csv")}
 

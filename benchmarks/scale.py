@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from benchmarks.generated import generate
-from benchmarks.measuring import f1, new_server, true_pairs
+from benchmarks.measuring import f1, matched_pairs, new_server, true_pairs
 from tests.linkserver.serving import Client, Server
 
 CASES = [
@@ -49,9 +49,7 @@ def measure(data: Path, case: str, scratch: Path) -> None:
         start = time.perf_counter()
         linkage, longest = link(api, files)
         taken, memory = time.perf_counter() - start, largest_process(server)
-        found = {
-            (row["left_id"], row["right_id"]) for row in api.rows("links/", linkage=linkage, match=True, limit=10_000)
-        }
+        found = matched_pairs(api, linkage)
     truth = true_pairs(files[0].parent)
     accuracy = f"F1 {f1(found, truth):.1f}" if truth else f"{len(found)} false matches"
     print(

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measuring import ROUNDS, f1, new_server, seconds, true_pairs
+from benchmarks.measuring import ROUNDS, f1, matched_pairs, new_server, seconds, true_pairs
 from tests.linkserver.serving import Client, Server, eventually
 
 SIDES = "left", "right"
@@ -52,10 +52,6 @@ def reruns(api: Client, linkage: int, files: list[Path]) -> None:
         api.post(f"reimports/{reimport}/apply/").raise_for_status()
         eventually(lambda: state()["run"] != before)
 
-    def matches() -> set[tuple[str, str]]:
-        found = api.rows("links/", linkage=linkage, match=True, limit=10_000)
-        return {(link["left_id"], link["right_id"]) for link in found}
-
     tables = {
         side: list(csv.reader(io.StringIO(file.read_text("utf-8"), "")))
         for side, file in zip(SIDES, files, strict=False)
@@ -76,9 +72,9 @@ def reruns(api: Client, linkage: int, files: list[Path]) -> None:
             times[f"Again after 1% of the {side} records changed"].append(seconds(partial(apply, reimport["id"])))
     for name, taken in times.items():
         print(f"{name} {median(taken):.2f} s: {median(taken) / median(times['A full run']):.2f}×")
-    amended, truth = matches(), true_pairs(files[0].parent)
+    amended, truth = matched_pairs(api, linkage), true_pairs(files[0].parent)
     run("align")
-    full = matches()
+    full = matched_pairs(api, linkage)
     print(f"F1 after the last export {f1(amended, truth):.2f}, and after a full run {f1(full, truth):.2f}")
     print(f"Of {len(amended | full):,} matches, {len(amended ^ full):,} are found by only one of the two")
 

@@ -11,6 +11,7 @@ from django.db.models.functions import Cast
 
 from linkage_core.arrays import ABSENT, places_among
 from linkage_core.tables.table import Role, Table
+from linkserver.database import one_of
 from linkserver.datasets.models import Dataset, Record
 
 MOST_FETCHED_BY_KEY = 50_000
@@ -63,7 +64,7 @@ def load_table(dataset: Dataset, records: QuerySet[Record], earlier: StoredTable
         stays, missing = np.sort(places[places != ABSENT]), keys[places == ABSENT]
         if len(missing) <= MOST_FETCHED_BY_KEY:
             ids, rows = (list(map(own.__getitem__, stays.tolist())) for own in (earlier.table.ids, earlier.table.rows))
-            numbers, records = np.c_[earlier.keys, earlier.digests][stays], records.filter(pk__in=missing.tolist())
+            numbers, records = np.c_[earlier.keys, earlier.digests][stays], records.filter(one_of("pk", missing))
     found = list(records.values_list("source_id", Cast("cells", TextField()), "pk", _DIGEST))
     ids += [row[0] for row in found]
     rows += json.loads(f"[{','.join(row[1] for row in found)}]")  # one parse is several times faster than many
